@@ -30,7 +30,7 @@ figures = {"seconds": time.perf_counter() - wall, "processor seconds": time.proc
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
 print(json.dumps(figures | {"peak MB": int(peak.split()[1]) / 1024}))
 """
-OURS = "from gazeplug.recording.exports import plain, read_gaze"
+OURS = "from gazeplug.exports import plain, read_gaze"
 PANDAS, PYMOVEMENTS = "import pandas", "import pymovements"
 TOBII = (
     "pandas.read_csv(path, sep='\\t', decimal=',', usecols=[0, 2, 5, 6, 8, 10, 15, 16, 37, 38, 39, 40])"

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 import gazeplug as gp
 from benchmarks.gaze_data import SCENE_SIZE, scan_paths, scene_views
 from gazeplug.cli.output import print_json, print_table
-from gazeplug.estimate.prior import Prior, Weights
+from gazeplug.estimate.fused.prior import Prior, Weights
 
 Scenes = list[tuple[gp.SceneView, np.ndarray]]
 

@@ -14,12 +14,12 @@ import cv2
 import numpy as np
 
 import gazeplug as gp
-from gazeplug.analysis.choices import Choices, rows_of
-from gazeplug.analysis.learning import Learner
-from gazeplug.analysis.metrics import Score, score
-from gazeplug.analysis.tally import Model, Recipe, tally
 from gazeplug.cli.output import print_json, print_table
 from gazeplug.importance.features import Features
+from gazeplug.study.evaluation.metrics import Score, score
+from gazeplug.study.fixations.choices import Choices, rows_of
+from gazeplug.study.learning.learn import Learner
+from gazeplug.study.learning.tally import Model, Recipe, tally
 
 TASK_SCREEN = (1280, 1024)
 # The paper's five rings of eccentricity.

@@ -15,12 +15,12 @@ from pathlib import Path
 import numpy as np
 
 import gazeplug as gp
-from gazeplug.analysis.choices import Choices
-from gazeplug.analysis.learning import Learner
-from gazeplug.analysis.tally import Recipe, tally
 from gazeplug.cli.output import print_json, print_table
 from gazeplug.core.grid import IdGrid, grid_shape, grid_stride
 from gazeplug.importance.features import Features
+from gazeplug.study.fixations.choices import Choices
+from gazeplug.study.learning.learn import Learner
+from gazeplug.study.learning.tally import Recipe, tally
 
 SIZE = (1920, 1080)
 TAGS = "enemy barrel box door picture map column weapon alarm light explosion wall".split()  # noqa: SIM905

@@ -18,10 +18,10 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.recording import TRACKER, frames
-from gazeplug.analysis.cache import FOLDER
 from gazeplug.cli.output import print_json, print_table, progress
 from gazeplug.recording.format import set_meta
 from gazeplug.recording.recorder import Recorder
+from gazeplug.study.fixations.cache import FOLDER
 
 RECORDINGS, SECONDS = 10, 300
 

@@ -18,11 +18,11 @@ import numpy as np
 import typer
 
 import gazeplug as gp
-from gazeplug.analysis.looks import LookOptions, read_looks
-from gazeplug.analysis.report.quality import errors
 from gazeplug.cli.output import AsJson, print_json, print_table, progress
 from gazeplug.core.grid import IdGrid
 from gazeplug.recording.recorder import Recorder
+from gazeplug.study.fixations.objects import LookOptions, read_looks
+from gazeplug.study.report.quality import errors
 
 ACCURACIES = {"none": (0.5, 0.5), "calibrated": (0.7, 1.1), "uncalibrated": (1.8, 3.0)}
 FLAT = np.zeros((1, 1), np.float32)

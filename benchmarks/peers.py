@@ -19,7 +19,7 @@ import numpy as np
 
 import gazeplug as gp
 from gazeplug.cli.output import print_json, print_table
-from gazeplug.cli.workload import WARM_UP, Case, Scene, hooked
+from gazeplug.diagnostics.bench import WARM_UP, Case, Scene, hooked
 
 _REACH = (0.044, 0.058)  # the hook's uncertainty window, as fractions of the frame
 

@@ -95,7 +95,7 @@ def cost(path: Path, seconds: float) -> dict[str, float]:
 
 
 def reading(path: Path, seconds: float, count: int) -> dict[str, float]:
-    from gazeplug.analysis.looks import read_looks
+    from gazeplug.study.fixations.objects import read_looks
 
     with Recorder(path, tracker=TRACKER) as recorder:
         for frame in frames(seconds, count, draw_every=6):

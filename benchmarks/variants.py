@@ -9,8 +9,8 @@ from unittest.mock import patch
 import numpy as np
 
 import gazeplug as gp
-from gazeplug.estimate import drift
-from gazeplug.estimate.prior import Prior, Weights
+from gazeplug.estimate.fused import drift
+from gazeplug.estimate.fused.prior import Prior, Weights
 
 
 class Nearest(gp.Pipeline):
@@ -46,14 +46,14 @@ def _flat_prior(view: gp.SceneView, *_: object) -> Prior:
 
 
 WITHOUT: dict[str, Callable[[], contextlib.AbstractContextManager]] = {
-    "averaging over a look": partial(patch, "gazeplug.eye.live._MEMORY", 1e-6),
+    "averaging over a look": partial(patch, "gazeplug.eye.online.changepoint._MEMORY", 1e-6),
     "self-calibration": partial(patch.object, drift.Drift, "learn", lambda *_: None),
     "learned trust": partial(
         patch.object, drift, "_PLAYERS", drift._PLAYERS[:1].repeat(len(drift._PLAYERS), 0)
     ),
-    "saliency": partial(patch, "gazeplug.pipeline.Prior", _without_saliency),
-    "the centre bias": partial(patch, "gazeplug.pipeline._WEIGHTS", Weights(centre=0)),
-    "any prior": partial(patch, "gazeplug.pipeline.Prior", _flat_prior),
-    "pursuit of objects": partial(patch, "gazeplug.estimate.fused.motion_of", lambda *_: None),
+    "saliency": partial(patch, "gazeplug.pipeline.step.Prior", _without_saliency),
+    "the centre bias": partial(patch, "gazeplug.pipeline.step._WEIGHTS", Weights(centre=0)),
+    "any prior": partial(patch, "gazeplug.pipeline.step.Prior", _flat_prior),
+    "pursuit of objects": partial(patch, "gazeplug.estimate.fused.estimator.motion_of", lambda *_: None),
 }
 """Within each of these contexts, fused lacks that part."""

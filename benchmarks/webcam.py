@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from gazeplug.calibration.points import sweep
 from gazeplug.cli.output import print_json, print_table
-from gazeplug.sources.calibration_points import sweep
 from gazeplug.sources.webcam.gaze_model import REGRESSORS
 from gazeplug.sources.webcam.models import find_models
 from gazeplug.sources.webcam.tracker import Tracker

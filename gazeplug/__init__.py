@@ -25,21 +25,21 @@ from gazeplug.gpu.glsl import id_snippet
 from gazeplug.gpu.inputs import GLTexture
 from gazeplug.gpu.item_buffer import ItemBuffer, clear_ids
 from gazeplug.hook import GazeHook
-from gazeplug.pipeline import Pipeline
+from gazeplug.pipeline.step import Pipeline
 from gazeplug.sources.base import Source, Status
 from gazeplug.sources.degraded import TrackerModel, degrade
 from gazeplug.sources.mouse import MouseSource
 from gazeplug.sources.push import PushSource
 
 if TYPE_CHECKING:
-    from gazeplug.analysis.evaluation import evaluate
-    from gazeplug.analysis.learning import learn
+    from gazeplug.calibration.procedure import Calibration, CalibrationStep
+    from gazeplug.exports import read_gaze
     from gazeplug.importance.map import ImportanceMap
     from gazeplug.importance.rules import RuleError, Rules
-    from gazeplug.recording.exports import read_gaze
     from gazeplug.recording.reader import Recording
-    from gazeplug.sources.calibration import Calibration, CalibrationStep
     from gazeplug.sources.registry import open_source
+    from gazeplug.study.evaluation.evaluate import evaluate
+    from gazeplug.study.learning.learn import learn
 
 __version__ = "0.1.0"
 __all__ = [
@@ -89,16 +89,16 @@ __all__ = [
 
 # A game that does not use these should not pay for importing them.
 _LAZY = {
-    "Calibration": "sources.calibration",
+    "Calibration": "calibration.procedure",
     "ImportanceMap": "importance.map",
     "Recording": "recording.reader",
     "Rules": "importance.rules",
-    "CalibrationStep": "sources.calibration",
+    "CalibrationStep": "calibration.procedure",
     "RuleError": "importance.rules",
-    "evaluate": "analysis.evaluation",
-    "learn": "analysis.learning",
+    "evaluate": "study.evaluation.evaluate",
+    "learn": "study.learning.learn",
     "open_source": "sources.registry",
-    "read_gaze": "recording.exports",
+    "read_gaze": "exports",
 }
 
 

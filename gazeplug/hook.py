@@ -20,7 +20,7 @@ from gazeplug.estimate.snap import Snap
 from gazeplug.gpu.capture import Capture, Moment
 from gazeplug.gpu.inputs import Image
 from gazeplug.gpu.overlay import draw_overlay
-from gazeplug.pipeline import Method, Pipeline
+from gazeplug.pipeline.step import Method, Pipeline
 from gazeplug.sources.base import Source, Status
 
 if TYPE_CHECKING:

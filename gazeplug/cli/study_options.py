@@ -9,7 +9,7 @@ import typer
 from gazeplug.cli.output import progress
 
 if TYPE_CHECKING:
-    from gazeplug.analysis.looks import LookOptions
+    from gazeplug.study.fixations.objects import LookOptions
 
 
 class Filters(StrEnum):
@@ -74,7 +74,7 @@ Cache = Annotated[
 
 
 def look_options(filter: Filters, drift: bool, crosshair: bool) -> "LookOptions":
-    from gazeplug.analysis.looks import LookOptions
+    from gazeplug.study.fixations.objects import LookOptions
 
     return LookOptions(cast(Any, filter.value), drift, (0.5, 0.5) if crosshair else None)
 

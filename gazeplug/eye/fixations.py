@@ -8,9 +8,9 @@ import numpy as np
 from gazeplug.core.errors import InputError, number
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Gaze
-from gazeplug.eye.dispersion import find_clusters
 from gazeplug.eye.movements import Movement, segment
-from gazeplug.eye.trace import Flags, Trace, checked, pieces, sample_period, without_repeats
+from gazeplug.eye.offline.dispersion import find_clusters
+from gazeplug.eye.offline.trace import Flags, Trace, checked, pieces, sample_period, without_repeats
 
 Filter = Literal["pursuit", "dispersion"]
 

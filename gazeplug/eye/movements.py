@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from gazeplug.core.errors import number
 from gazeplug.core.samples import Gaze
-from gazeplug.eye.pursuit import DRIFT, find_pursuit
-from gazeplug.eye.saccades import find_bursts
-from gazeplug.eye.steps import find_steps
-from gazeplug.eye.trace import Flags, Trace, checked, covered, pieces, sample_period, without_repeats
+from gazeplug.eye.offline.pursuit import DRIFT, find_pursuit
+from gazeplug.eye.offline.saccades import find_bursts
+from gazeplug.eye.offline.steps import find_steps
+from gazeplug.eye.offline.trace import Flags, Trace, checked, covered, pieces, sample_period, without_repeats
 
 Labels = NDArray[np.uint8]
 

@@ -11,16 +11,16 @@ from gazeplug.core.errors import FileError, InputError, SourceError, number, pai
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
 from gazeplug.sources.base import Source
-from gazeplug.sources.calibration_profile import restore
 from gazeplug.sources.degraded import PRESETS, degrade
 from gazeplug.sources.mouse import MouseSource
+from gazeplug.sources.profile import restore
 
 ENTRY_POINTS = "gazeplug.sources"
 """The group in which another package names a callable `(address: str, **options) -> Source`."""
 
 BUILT_IN = {
     "gazepoint": "gazeplug.sources.gazepoint:GazepointSource",
-    "lsl": "gazeplug.sources.lsl:LslSource",
+    "lsl": "gazeplug.sources.lsl.source:LslSource",
     "mouse": "gazeplug.sources.registry:open_mouse",
     "pupil": "gazeplug.sources.pupil:PupilSource",
     "replay": "gazeplug.sources.replay:ReplaySource",

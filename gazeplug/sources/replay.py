@@ -10,7 +10,7 @@ import numpy as np
 from gazeplug.core.errors import FileError, InputError
 from gazeplug.core.samples import Gaze, Tracker
 from gazeplug.core.screen import Layout
-from gazeplug.recording.exports import read_gaze
+from gazeplug.exports import read_gaze
 from gazeplug.recording.format import is_recording
 from gazeplug.recording.reader import Recording
 from gazeplug.sources.base import CAPACITY, Source, Status

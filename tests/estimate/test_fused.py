@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.estimate.posterior import posterior
-from gazeplug.estimate.prior import Prior, Weights
+from gazeplug.estimate.fused.posterior import posterior
+from gazeplug.estimate.fused.prior import Prior, Weights
 from tests.estimate.world import DEGREE, Player, view
 
 

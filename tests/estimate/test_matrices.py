@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from gazeplug.estimate.matrices import product
+from gazeplug.estimate.fused.matrices import product
 
 PLAY = """
 import time, numpy as np, gazeplug as gp

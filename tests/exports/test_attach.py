@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.analysis.attach_clock import by_marks, by_wall_clock
+from gazeplug.exports.attach.clock import by_marks, by_wall_clock
 from tests.exports.samples import TOBII
 from tests.recording.synthetic import record, view
 

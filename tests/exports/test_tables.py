@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.recording.exports import table, text
+from gazeplug.exports import table, text
 from tests.exports.samples import ALL, PLAIN, assert_is_the_sample
 
 SEMICOLONS = PLAIN.replace(",", ";")

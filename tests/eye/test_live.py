@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from gazeplug.eye.live import Eye
+from gazeplug.eye.online.changepoint import Eye
 
 
 @pytest.mark.parametrize("rate", [15, 30, 60, 250, 2000])

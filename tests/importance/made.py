@@ -3,10 +3,10 @@
 import numpy as np
 
 import gazeplug as gp
-from gazeplug.analysis.choices import Choices
-from gazeplug.analysis.learning import Learner
-from gazeplug.analysis.tally import Recipe, tally
 from gazeplug.importance.features import Features
+from gazeplug.study.fixations.choices import Choices
+from gazeplug.study.learning.learn import Learner
+from gazeplug.study.learning.tally import Recipe, tally
 
 SIZE = (800, 600)
 BOX = (100, 100, 140, 130)

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gazeplug as gp
-from gazeplug.analysis.looks import LookOptions, read_looks
 from gazeplug.recording.recorder import Recorder
+from gazeplug.study.fixations.objects import LookOptions, read_looks
 
 STORED = Path(__file__).with_name("version1.sqlite")
 """Two seconds of `synthetic.Playtest`, written by the first release. It must open in every later one."""

@@ -3,7 +3,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from gazeplug.sources import background, lsl, pupil
+from gazeplug.sources import background, pupil
+from gazeplug.sources.lsl import source as lsl
 from tests.sources import standins
 from tests.sources.standin_lsl import Lsl
 

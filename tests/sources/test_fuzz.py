@@ -10,7 +10,7 @@ import gazeplug as gp
 from gazeplug.sources import gazepoint, pupil, udp
 from gazeplug.sources.address import Address
 from gazeplug.sources.clock import Clock
-from gazeplug.sources.lsl_channels import Channels, Choice
+from gazeplug.sources.lsl.channels import Channels, Choice
 from tests.sources.standin_lsl import FRACTIONS, describe
 from tests.sources.test_gazepoint import SESSION
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.sources.lsl_channels import Channels, Choice
+from gazeplug.sources.lsl.channels import Channels, Choice
 from tests.sources.standin_lsl import FRACTIONS, Outlet, describe
 from tests.sources.standins import gather, until
 

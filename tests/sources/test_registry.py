@@ -2,7 +2,7 @@ import pytest
 
 import gazeplug as gp
 from gazeplug.sources.address import Address
-from gazeplug.sources.calibration_profile import Profile, profile_path
+from gazeplug.sources.profile import Profile, profile_path
 from gazeplug.sources.registry import source_names
 
 PLUGIN = """

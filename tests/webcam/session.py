@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from gazeplug.sources.calibration_points import CENTRE, NINE, sweep
+from gazeplug.calibration.points import CENTRE, NINE, sweep
 from gazeplug.sources.webcam.tracker import Tracker
 from tests.webcam import portrait
 from tests.webcam.portrait import Head

@@ -10,7 +10,7 @@ import cv2
 import pytest
 
 import gazeplug as gp
-from gazeplug.sources.calibration_profile import profile_path
+from gazeplug.sources.profile import profile_path
 from tests.webcam import fetch_models, portrait
 
 KEPT_PROFILE = Path(__file__).with_name("profile-version-1.json")

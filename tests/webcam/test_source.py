@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 import gazeplug as gp
+from gazeplug.calibration import step as calibration_step
 from gazeplug.core.storage import config_folder
-from gazeplug.sources import calibration_step
 from gazeplug.sources.webcam import source as webcam
 from tests.webcam import portrait, standin
 from tests.webcam.portrait import Head
@@ -104,7 +104,7 @@ def test_calibration_from_the_first_preview_to_the_saved_profile(tmp_path, monke
     standin.models()
     # On a busy machine the dot then waits for the camera.
     monkeypatch.setattr(calibration_step, "_LONGEST_FRAME", 1 / 30)
-    monkeypatch.setattr("gazeplug.sources.calibration._STEADY", 0.3)
+    monkeypatch.setattr("gazeplug.calibration.procedure._STEADY", 0.3)
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     screen, path, steps = gp.Screen(), standin.pipe(tmp_path), []
     screen.place((2120, 100, *SIZE), (1920, 0, 1920, 1080))

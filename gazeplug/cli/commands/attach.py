@@ -30,9 +30,9 @@ def attach(
     They are paired by name, wall clock and marks. Marks of the same name give the time offset, or else
     the wall clock does.
     """
-    from gazeplug.analysis.attach import attach
-    from gazeplug.analysis.attach_files import sort_files
-    from gazeplug.recording.exports import Options
+    from gazeplug.exports import Options
+    from gazeplug.exports.attach.files import sort_files
+    from gazeplug.exports.attach.join import attach
 
     options = Options(**reading(screen, units=units, time_unit=time_unit, origin=origin, columns=columns))
     recordings, exports = sort_files(files, output)

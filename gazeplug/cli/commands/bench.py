@@ -25,7 +25,7 @@ def bench(
     from contextlib import closing
 
     import gazeplug as gp
-    from gazeplug.cli.workload import Case, Scene, measure
+    from gazeplug.diagnostics.bench import Case, Scene, measure
 
     figures: dict[str, Any] = {}
     ctx = gp.headless_context()

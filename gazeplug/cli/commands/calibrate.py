@@ -33,12 +33,12 @@ def calibrate(
     """Teach a webcam your eyes, and measure any tracker's accuracy."""
     import glfw
 
-    from gazeplug.cli import calibration_window
+    from gazeplug.calibration import window as calibration_window
+    from gazeplug.calibration.procedure import Calibration
     from gazeplug.core.errors import FileError, SourceError
     from gazeplug.core.monitor import Monitor
     from gazeplug.core.screen import Screen
-    from gazeplug.sources.calibration import Calibration
-    from gazeplug.sources.calibration_profile import Profile, chosen
+    from gazeplug.sources.profile import Profile, chosen
     from gazeplug.sources.registry import open_source
 
     with calibration_window.full_screen(display) as window, open_source(source) as tracker:

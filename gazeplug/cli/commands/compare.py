@@ -32,10 +32,10 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Score raw, snap and fused against a better tracker."""
-    from gazeplug.analysis.compare import compare as score
+    from gazeplug.exports import read_gaze
     from gazeplug.importance.map import ImportanceMap
-    from gazeplug.recording.exports import read_gaze
     from gazeplug.recording.reader import Recording
+    from gazeplug.study.evaluation.compare import compare as score
 
     options = export.reading(screen, units=units, time_unit=time_unit, origin=origin, columns=columns)
     importance = ImportanceMap.load(map) if map else None

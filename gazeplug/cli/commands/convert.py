@@ -25,8 +25,8 @@ def convert(
     Time is in seconds from the first sample. Positions are fractions of the screen from its top left,
     and nan where the eye is lost.
     """
-    from gazeplug.recording.exports import read_gaze
-    from gazeplug.recording.exports.plain import csv_blocks
+    from gazeplug.exports import read_gaze
+    from gazeplug.exports.plain import csv_blocks
 
     options = reading(screen, units=units, time_unit=time_unit, origin=origin, columns=columns)
     sys.stdout.writelines(csv_blocks(read_gaze(file, recording=recording, **options)))

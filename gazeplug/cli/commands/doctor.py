@@ -27,7 +27,7 @@ def doctor(
 
     The exit status is 1 if the source gives no gaze.
     """
-    from gazeplug.cli.checkup import hidden_window, look_around
+    from gazeplug.diagnostics.doctor import hidden_window, look_around
 
     number("--seconds", seconds, 0.1, 600)
     findings, pixels = look_around()

@@ -39,7 +39,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure how well a map predicts a participant that it was not learned from."""
-    from gazeplug.analysis import evaluation
+    from gazeplug.study.evaluation import evaluate as evaluation
 
     # With no script the tags are tried, unless a finished map is all that was asked for.
     tags = tags or not (rules or (maps and not model))

@@ -36,9 +36,9 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn from recordings what draws the eye, and write an importance map."""
-    from gazeplug.analysis import learning
-    from gazeplug.analysis.outputs import check_replaceable
     from gazeplug.importance.stored import FORMAT, document
+    from gazeplug.study.learning import learn as learning
+    from gazeplug.study.outputs import check_replaceable
 
     if rules and len(rules) > 1:
         raise InputError(

@@ -31,8 +31,8 @@ def replay(
     drift: study.Drift = True,
 ) -> None:
     """Write a video of the fixation, importance and saliency, side by side."""
-    from gazeplug.analysis.replay import replay as write
     from gazeplug.importance.map import ImportanceMap
+    from gazeplug.study.replay.video import replay as write
 
     output = output or Path(f"{recording.stem}.mp4")
     importance, looks = ImportanceMap.load(map) if map else None, study.look_options(filter, drift, crosshair)

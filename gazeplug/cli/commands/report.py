@@ -33,7 +33,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write one HTML page on what drew the eye."""
-    from gazeplug.analysis.report import report as write
+    from gazeplug.study.report import report as write
 
     figures = write(
         recordings,

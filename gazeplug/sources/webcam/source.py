@@ -18,7 +18,7 @@ from gazeplug.core.errors import FileError, InputError, SourceError
 from gazeplug.core.samples import Point, Sample
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
 from gazeplug.sources.base import Status
-from gazeplug.sources.calibration_profile import restore
+from gazeplug.sources.profile import restore
 from gazeplug.sources.webcam.process import Process
 
 METHODS = ("default", "paper")

@@ -1,0 +1,1 @@
+"""What `gazeplug doctor` and `gazeplug bench` measure."""

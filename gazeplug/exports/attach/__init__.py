@@ -1,0 +1,1 @@
+"""Joins trackers' exports to recordings."""

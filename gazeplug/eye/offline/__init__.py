@@ -1,0 +1,1 @@
+"""The filters behind `eye.movements` and `eye.fixations`."""

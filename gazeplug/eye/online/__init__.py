@@ -1,0 +1,1 @@
+"""Eye movements and tracker noise, sample by sample."""

@@ -1,0 +1,1 @@
+"""From samples and views to a `Focus`, without GL."""

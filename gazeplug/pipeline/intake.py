@@ -1,0 +1,57 @@
+"""Takes in a tracker's samples, and says whether the eye is seen."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+from gazeplug.core.samples import Point, Sample
+from gazeplug.eye.online.changepoint import Eye
+
+SILENCE = 0.3
+"""A tracker that has sent nothing for this many seconds is lost."""
+_STALE = 1.0  # older samples, such as those of a pause, are skipped
+_AHEAD = 0.002  # a sample stamped further ahead than this waits for its frame
+_FLICKER = 0.04  # an eye that is lost again this soon after it was found was not closed
+_FAR = 1e7  # pixels; further out than this is a tracker's code for a lost eye
+
+
+class Follower:
+    """Feeds `eye`. `seen` is the stamp of the latest sample in which the eye was seen."""
+
+    def __init__(self, accuracy: Point) -> None:
+        self.eye = Eye(accuracy)
+        self._waiting: deque[Sample] = deque(maxlen=2**20)
+        self._valid = True  # the latest sample
+        self.reset()
+
+    def reset(self) -> None:
+        self.eye.interrupt()
+        self.seen = self._latest = self._found = -math.inf
+        self._point: Point | None = None
+
+    def follow(self, time: float, samples: Sequence[Sample], px_per_degree: Point) -> Point | None:
+        """Show the samples that are due to the eye model. Returns the tracker's point, unless it is lost."""
+        across, down = px_per_degree
+        for stamp, x, y in self._due(time, samples):
+            if stamp < self._latest or stamp < time - _STALE:
+                continue
+            valid = abs(x) + abs(y) < _FAR
+            if valid:
+                self._found = self._found if self._valid else stamp
+                self._point, self.seen = (x, y), stamp
+                self.eye.add(stamp, x / across, y / down)
+            elif stamp - self._found > _FLICKER:
+                self._point = None
+            self._latest, self._valid = stamp, valid
+        return self._point if time - self._latest <= SILENCE else None
+
+    def _due(self, time: float, samples: Sequence[Sample]) -> list[Sample]:
+        waiting, due = self._waiting, []
+        # One wild stamp, or a clock that began again, must not hold up what follows.
+        for sample in samples:
+            while waiting and waiting[-1].time > max(sample.time, time + _AHEAD):
+                waiting.pop()
+            waiting.append(sample)
+        while waiting and waiting[0].time <= time + _AHEAD:
+            due.append(waiting.popleft())
+        return due

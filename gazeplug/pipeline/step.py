@@ -1,0 +1,232 @@
+"""One step from samples and views to a `Focus`. It needs no GL, so it serves play, replay and fitting."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal, get_args
+
+import numpy as np
+
+from gazeplug.core.errors import InputError
+from gazeplug.core.focus import Focus, Pairs
+from gazeplug.core.history import History
+from gazeplug.core.objects import checked_dwell
+from gazeplug.core.samples import Point, Sample, Tracker
+from gazeplug.core.screen import Layout
+from gazeplug.core.table import ObjectTable
+from gazeplug.core.view import SceneView
+from gazeplug.estimate.base import Estimate, object_at, scaled
+from gazeplug.estimate.fused.estimator import Fuser
+from gazeplug.estimate.fused.matrices import Map
+from gazeplug.estimate.fused.predict import predict
+from gazeplug.estimate.fused.prior import Prior, Weights
+from gazeplug.estimate.raw import with_likelihood
+from gazeplug.estimate.snap import Snap, Snapper
+from gazeplug.pipeline.intake import Follower
+from gazeplug.pipeline.scores import Scores, Unread, pairs
+from gazeplug.pipeline.visits import Visits
+
+if TYPE_CHECKING:
+    from gazeplug.importance.map import ImportanceMap
+
+Method = Literal["raw", "snap", "fused"]
+
+HOLD = 0.5
+"""Seconds after the last good sample for which the point and object hold: longer than a blink."""
+PAUSE = 1.0
+"""A longer gap between frames is a pause, and counts as a `reset`."""
+_PATIENCE = 0.1  # seconds for which dwell runs on without a sample: longer than a 15 Hz tracker's gaps
+_STRETCH = 0.1  # by how much a view's size in degrees may differ from the frame's, and still stand for it
+_WEIGHTS = Weights()
+
+
+class Pipeline:
+    """What `GazeHook` does after the GPU. The arguments are the hook's; without a `tracker` it predicts."""
+
+    def __init__(
+        self,
+        tracker: Tracker | None,
+        *,
+        method: Method = "fused",
+        importance: "ImportanceMap | None" = None,
+        dwell: float = 0.6,
+        snap: Snap | None = None,
+    ) -> None:
+        if not isinstance(snap, Snap | None):
+            raise InputError(f"snap is {snap!r}; it must be a gp.Snap, such as gp.Snap(window_scale=2).")
+        self.snap = snap or Snap()
+        self._snapper = Snapper(self.snap)
+        self._visits = Visits(checked_dwell(dwell))
+        self._history = History()
+        self._unread = Unread()
+        self._time = self._heard = self._counted = -math.inf
+        self._held: Estimate | None = None
+        self.retrack(tracker)
+        self.method = method
+        self.importance = importance
+        self.reset()
+
+    @property
+    def method(self) -> Method:
+        return self._method
+
+    @method.setter
+    def method(self, method: Method) -> None:
+        if method not in get_args(Method):
+            raise InputError(f"method is {method!r}; it must be one of {get_args(Method)}.")
+        if method != getattr(self, "_method", method):
+            self._snapper.interrupt()
+            self._fuser.interrupt()
+        self._method = method
+
+    @property
+    def importance(self) -> "ImportanceMap | None":
+        return self._importance
+
+    @importance.setter
+    def importance(self, importance: "ImportanceMap | None") -> None:
+        if importance is not None and not hasattr(importance, "semantic"):
+            raise InputError(f"importance is {importance!r}; pass a map, from gp.ImportanceMap.load(path).")
+        self._importance = importance
+        self._prior: Prior | None = None
+
+    @property
+    def view(self) -> SceneView | None:
+        """The newest view."""
+        return self._history.newest
+
+    def retrack(self, tracker: Tracker | None) -> None:
+        """Go on with a tracker that was calibrated anew, forgetting what was learned of its errors."""
+        self.tracker = tracker
+        accuracy = tracker.accuracy if tracker else (1.0, 1.0)
+        self._follower = Follower(accuracy)
+        self._fuser = Fuser(accuracy, self._prior_of)
+
+    def reset(self) -> None:
+        """Forget the scene and the eye's path, but not what was learned of the tracker."""
+        self._history.clear()
+        self._lose()
+        self._cut = True
+        self._counted = self._time
+
+    def hint(self, id: int) -> None:
+        """Say that the player is probably looking at `id`."""
+        self._fuser.hint(id)
+
+    def attention(self, view: SceneView) -> Map:
+        """The prior of a view: each cell's chance of being looked at."""
+        density = self._prior_of(view).density
+        return density / np.float32(density.size)
+
+    def step(
+        self,
+        time: float,
+        layout: Layout | None,
+        samples: Sequence[Sample],
+        views: Iterable[SceneView],
+        objects: ObjectTable,
+    ) -> Focus:
+        """Advance to `time`, with the samples and views that have arrived since the step before.
+
+        `samples` are in frame pixels with the tracker's own stamps. `layout` is None when the frame has no
+        pixels. `objects` is the present table, which may be newer than the views'.
+        """
+        elapsed, self._time = time - self._time, time
+        if layout is None or not 0 <= elapsed <= PAUSE:
+            self.reset()
+        events = self._visits.end(time) if self._cut else ()
+        self._cut = False
+        for arrived in views:
+            if time - PAUSE <= arrived.time <= time:
+                self._history.add(arrived)
+        seen = self._follower.seen
+        raw = self._follower.follow(time, samples, layout.px_per_degree) if layout else None
+        if self._follower.seen != seen:
+            self._heard = time
+        view = self._history.newest
+        fits = layout and view and _fits(view.layout, layout)
+        if layout is None or view is None or not (fits or self._held):
+            return Focus(time, raw=raw, state="lost" if self.tracker else "predicted", events=events)
+        importance = self._importance_of(view)
+        if self.tracker is None:
+            before = self._held and self._held.object
+            guess = predict(self._prior_of(view), objects.for_frame(view.objects), before)
+            self._held = guess = _rescaled(guess, view.layout, layout)
+            candidates = partial(pairs, guess.ids, guess.chances)
+            return Focus(time, guess.point, None, *guess[1:4], "predicted", 0.0, (), candidates, importance)
+
+        estimate: Estimate | None
+        if raw and fits:
+            found = self._estimate(time, view, objects, scaled(raw, layout, view.layout), self.tracker)
+            self._held = estimate = _rescaled(found, view.layout, layout)
+            # A tracker that is late is waited for, and the wait counts once it speaks again.
+            counted = max(min(time, self._heard + _PATIENCE), self._counted)
+            # Of a hitch only the present look counts: no frame saw where the earlier ones fell.
+            look = self._follower.eye.look
+            longest = max(time - look.began if look else 0, _PATIENCE)
+            watched, self._counted = min(counted - self._counted, longest), counted
+        else:
+            estimate, watched, self._counted = self._hold(time, view, objects), 0, time
+        events += self._visits.step(time, estimate and estimate.object, watched, objects)
+        if estimate is None:
+            return Focus(time, events=events, _importance=importance)
+        state, dwell = self._follower.eye.state if raw else "lost", self._visits.dwell
+        candidates = partial(pairs, estimate.ids, estimate.chances)
+        return Focus(time, estimate.point, raw, *estimate[1:4], state, dwell, events, candidates, importance)
+
+    def _estimate(
+        self, time: float, view: SceneView, objects: ObjectTable, raw: Point, tracker: Tracker
+    ) -> Estimate:
+        if self._method == "fused":
+            return self._fuser.estimate(time, self._follower.eye, tracker.latency, self._history, objects)
+        (across, down), objects = view.layout.px_per_degree, objects.for_frame(view.objects)
+        accuracy = tracker.accuracy[0] * across, tracker.accuracy[1] * down
+        if self._method == "snap":
+            return self._snapper.estimate(time, view, objects, raw, accuracy)
+        return with_likelihood(view, objects, raw, accuracy, raw, object_at(view, objects, raw))
+
+    def _hold(self, time: float, view: SceneView, objects: ObjectTable) -> Estimate | None:
+        """The last estimate, less and less sure, while the eye is lost and its object is still there."""
+        held, lost_for = self._held, time - self._follower.seen
+        if held is None or lost_for >= HOLD:
+            self._lose()
+            return None
+        id, keep = held.object, objects.focusable(held.ids)
+        if id is not None and not (
+            objects.can_focus(id) and self._visits.is_same(id, objects) and id in view.grid.ids
+        ):
+            keep &= held.ids != id
+            held = held._replace(object=None, confidence=0.0)
+        self._held = held = held._replace(ids=held.ids[keep], chances=held.chances[keep])
+        sure = 1 - 0.5 * lost_for / HOLD
+        return held._replace(confidence=held.confidence * sure, chances=held.chances * sure)
+
+    def _lose(self) -> None:
+        self._held = None
+        self._follower.reset()
+        self._snapper.interrupt()
+        self._fuser.interrupt()
+
+    def _prior_of(self, view: SceneView) -> Prior:
+        if self._prior is None or self._prior.view is not view:
+            semantic = self._importance.semantic(view) if self._importance else None
+            self._prior = Prior(view, _WEIGHTS, semantic)
+        return self._prior
+
+    def _importance_of(self, view: SceneView) -> Pairs:
+        if self._importance is None:
+            return tuple
+        return self._unread.watch(Scores(self._importance.scores, view))
+
+
+def _fits(old: Layout, new: Layout) -> bool:
+    """Whether a view can stand for a later frame. Under dynamic resolution, none has the present size."""
+    return old.size == new.size or all(
+        abs(was / now - 1) < _STRETCH for was, now in zip(scaled(old.size, old, new), new.size, strict=True)
+    )
+
+
+def _rescaled(estimate: Estimate, old: Layout, new: Layout) -> Estimate:
+    if old.size == new.size:
+        return estimate
+    return Estimate(scaled(estimate.point, old, new), scaled(estimate.uncertainty, old, new), *estimate[2:])

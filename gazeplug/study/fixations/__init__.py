@@ -1,0 +1,1 @@
+"""From a recording to its fixations and the objects that they were on."""

@@ -1,0 +1,1 @@
+"""Learns importance maps."""

@@ -1,0 +1,122 @@
+"""The two models: the paper's table, and a choice among the visible objects."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gazeplug.core.grid import Floats
+from gazeplug.importance.combinations import Combination
+from gazeplug.importance.measures import PLAYER
+from gazeplug.importance.terms import TERMS
+from gazeplug.study.learning.logit import Block, Logit
+from gazeplug.study.learning.pooled import Pooled
+
+# As many fixations as the guess from similar entries is worth.
+_GUESS = 2.0
+_TERM_SPREAD = 5.0
+_NORMAL_95 = 1.959964
+
+
+class Fit(NamedTuple):
+    """Logs of the weights: of each combination, and of each effect. The empty effect applies to all."""
+
+    weights: Floats
+    effects: dict[Combination, float]
+    coefficients: Floats
+
+
+class Table:
+    """Eq. 4, with a gamma prior on each entry whose mean is the product of its properties' effects."""
+
+    def __init__(self, pooled: Pooled) -> None:
+        self._pooled = pooled
+        design, self._precision = pooled.design(own=False)
+        self._logit = Logit(design)
+
+    def fit(self, participants: Sequence[str]) -> Fit:
+        shape, rate, effects = self._posterior(participants)
+        return Fit(np.log(shape / rate), effects, np.zeros(0))
+
+    def interval(self, fit: Fit) -> Floats:
+        from scipy.special import gammaincinv
+
+        shape, rate, _ = self._posterior(self._pooled.participants)
+        return gammaincinv(shape, [[0.025], [0.975]]) / rate
+
+    def own(self, fit: Fit, participant: str) -> Floats:
+        """Eq. 4 for one participant; NaN for what they never saw."""
+        _, fixated, visible = self._pooled.sums([participant])
+        return fixated / np.where(visible > 0, visible, np.nan)
+
+    def _posterior(self, participants: Sequence[str]) -> tuple[Floats, Floats, dict[Combination, float]]:
+        (_, fixated, visible), unit = self._pooled.sums(participants), self._pooled.unit(participants)
+        # A Poisson regression is a logit with one group, in which each entry competes by its visibility.
+        seen = visible.nonzero()[0]
+        block = Block(
+            np.array([0, len(seen)]), seen, np.zeros((0, len(seen))), fixated[seen], np.log(visible[seen])
+        )
+        logs = self._logit.fit([block], self._precision * unit)
+        guess = np.exp(self._logit.design @ logs)
+        level = fixated.sum() / (visible @ guess)
+        effects = {
+            frozenset(): math.log(level),
+            **dict(zip(self._pooled.effects, logs.tolist(), strict=True)),
+        }
+        return _GUESS + fixated / unit, _GUESS / (level * guess) + visible / unit, effects
+
+
+class Choice:
+    """A conditional logit: the visible objects compete for each fixation, which counts by its duration."""
+
+    def __init__(self, pooled: Pooled) -> None:
+        self._pooled, everyone = pooled, pooled.participants
+        design, precision = pooled.design(own=True)
+        self._logit, self._effects = Logit(design), len(precision)
+        self._precision = np.append(precision, np.full(len(TERMS), _TERM_SPREAD**-2))
+        self._whole = self._logit.fit(pooled.blocks(everyone), self._precision * pooled.unit(everyone))
+        self._curvature = self._logit.curvature(pooled.blocks(everyone), self._whole)
+
+        # Only odds within a frame mean anything, so the average object gets 1 in each state of the player.
+        player = [effect for effect in pooled.effects if all(name.startswith(PLAYER) for name in effect)]
+        self._levels = [frozenset[str](), *player]
+        self._states = np.array(
+            [[level <= each for level in self._levels] for each in pooled.combinations], float
+        )
+        weighted = self._states.T * pooled.sums(everyone)[2]
+        self._average = np.linalg.pinv(weighted @ self._states, 1e-10) @ (weighted @ design)
+
+    def fit(self, participants: Sequence[str]) -> Fit:
+        pooled = self._pooled
+        others = pooled.blocks(sorted(set(pooled.participants) - set(participants)))
+        near = self._whole, self._curvature - self._logit.curvature(others, self._whole)
+        parameters = self._logit.fit(
+            pooled.blocks(participants), self._precision * pooled.unit(participants), near
+        )
+        logs, levels = parameters[: self._effects], self._average @ parameters[: self._effects]
+        effects = {frozenset(): 0.0, **dict(zip(pooled.effects, logs.tolist(), strict=False))}
+        for level, average in zip(self._levels, levels.tolist(), strict=True):
+            effects[level] -= average
+        return Fit(self._logit.design @ logs - self._states @ levels, effects, parameters[self._effects :])
+
+    def interval(self, fit: Fit) -> Floats:
+        """By Laplace's approximation."""
+        unit, design = self._pooled.unit(self._pooled.participants), self._logit.design
+        covariance = np.linalg.inv(self._curvature / unit + np.diag(self._precision))
+        covariance = covariance[: self._effects, : self._effects]
+        variance = []
+        for start in range(0, len(fit.weights), 1024):
+            contrast = (
+                design[start : start + 1024].toarray() - self._states[start : start + 1024] @ self._average
+            )
+            variance.append(((contrast @ covariance) * contrast).sum(1))
+        return np.exp(fit.weights + np.sqrt(np.concatenate(variance).clip(0)) * [[-_NORMAL_95], [_NORMAL_95]])
+
+    def own(self, fit: Fit, participant: str) -> Floats:
+        """The weights, scaled by how much more one participant looked at each than the model expects."""
+        won, expected = np.zeros((2, len(fit.weights)))
+        for block in self._pooled.blocks([participant]):
+            won += np.bincount(block.combination, block.won, len(won))
+            expected += np.bincount(block.combination, self._logit.expected(block, self._whole)[2], len(won))
+        return np.exp(fit.weights) * won / np.where(expected > 0, expected, np.nan)

@@ -1,0 +1,143 @@
+"""The report's pictures, each as a data address. Within an `img`, users' text in an SVG can run nothing."""
+
+import base64
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import cv2
+import numpy as np
+
+from gazeplug.core.errors import require
+from gazeplug.core.grid import Floats
+from gazeplug.importance.entry import Entry
+from gazeplug.study.report.quality import POOR_ERROR
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+BLUE, PALE, ORANGE, GREY = "#2563a8", "#a9c8ea", "#d9730d", "#9aa3ad"
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "gazeplug",
+    "text.parse_math": False,
+    "font.size": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.titlesize": 10,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e9ed",
+    "legend.frameon": False,
+}
+
+
+def importance(entries: Sequence[Entry], model: str) -> str:
+    """Bars for all participants together and boxes of each one's own figure (Bernhard et al., Fig. 7)."""
+    with _figure(10, 0.7 + 0.34 * len(entries)) as figure:
+        axes, places = figure.subplots(), np.arange(len(entries))
+        axes.barh(places, [entry.importance for entry in entries], 0.76, color=PALE)
+        if own := {
+            at: list(entry.participants.values()) for at, entry in enumerate(entries) if entry.participants
+        }:
+            axes.boxplot(
+                list(own.values()),
+                positions=list(own),
+                widths=0.36,
+                orientation="horizontal",
+                manage_ticks=False,
+                medianprops={"color": ORANGE, "linewidth": 1.6},
+                flierprops={"markersize": 3},
+            )
+        axes.set_yticks(places, [f"{_short(entry.label)} ({entry.fixations})" for entry in entries])
+        if model == "table":
+            axes.set_xlabel("time fixated over time visible")
+        else:
+            axes.set_xscale("symlog", linthresh=1, linscale=0.4)
+            axes.set_xticks([0, *np.outer(10 ** np.arange(7), [1, 2, 5]).flat])
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.axvline(1, color=GREY, linestyle=":")
+            axes.set_xlabel("odds against an average object of the same size, saliency and place (log scale)")
+        axes.set(ylim=(len(entries) - 0.4, -0.6), xlim=(0, 1.1 * axes.dataLim.xmax))
+        axes.grid(axis="x")
+        return _svg(figure)
+
+
+def histograms(summary: dict[str, Any]) -> str:
+    """The three histograms of importance and their ratios (Eq. 15-19)."""
+    with _figure(10, 2.7) as figure:
+        shares, ratios = figure.subplots(1, 2)
+        step = 1 / len(summary["histograms"]["fixated"])
+        middles = np.arange(step / 2, 1, step)
+        series = (
+            ("fixated", "fixated objects", BLUE),
+            ("objects", "all objects", ORANGE),
+            ("pixels", "all pixels", GREY),
+        )
+        for place, (key, name, colour) in enumerate(series):
+            shares.bar(
+                middles + (place - 1) * step / 3.6,
+                summary["histograms"][key],
+                step / 3.6,
+                color=colour,
+                label=name,
+            )
+            if key in summary["ratios"]:
+                ratios.plot(
+                    middles, summary["ratios"][key], "o-", color=colour, markersize=4, label=f"over {name}"
+                )
+        ratios.axhline(1, color=GREY, linestyle=":")
+        for axes, name in ((shares, "share"), (ratios, "fixated, as a ratio")):
+            axes.set(xlabel="importance in its frame", ylabel=name, xlim=(0, 1), ylim=(0, None))
+            axes.grid(axis="y")
+            axes.legend()
+        return _svg(figure)
+
+
+def accuracy(time: Floats, recorded: Floats, corrected: Floats, edges: Floats, lost: Floats) -> str:
+    """One recording's estimated error over time, before grey steps for the share of it that was lost."""
+    with _figure(4.7, 1.7, layout=None) as figure:
+        axes = figure.add_axes((0.08, 0.16, 0.9, 0.8))
+        top = max(3.0, float(recorded.max(initial=0)) * 1.1)
+        axes.plot(time, recorded, color=ORANGE)
+        axes.plot(time, corrected, color=BLUE)
+        axes.axhline(POOR_ERROR, color=GREY, linestyle=":")
+        axes.stairs(lost * top, edges, fill=True, color="#dde1e6")
+        axes.set(xlim=(0, edges[-1]), ylim=(0, top))
+        axes.xaxis.set_major_formatter("{x:g} s")
+        axes.yaxis.set_major_formatter("{x:g}°")
+        return _svg(figure)
+
+
+def heat_map(seconds: Floats, aspect: float) -> str:
+    """Blurred a little, and scaled to its own peak. The root keeps all but the peak from going black."""
+    blurred = cv2.GaussianBlur(seconds, (0, 0), 1.2, borderType=cv2.BORDER_CONSTANT)
+    size = (round(400 * min(aspect, 1)) or 1, round(400 / max(aspect, 1)) or 1)
+    levels = cv2.resize(np.sqrt(blurred / (blurred.max() or 1)), size, interpolation=cv2.INTER_CUBIC)
+    colours = cv2.applyColorMap((levels.clip(0, 1) * 255).astype(np.uint8), cv2.COLORMAP_INFERNO)
+    return _address("image/jpeg", cv2.imencode(".jpg", colours, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes())
+
+
+@contextmanager
+def _figure(width: float, height: float, layout: str | None = "constrained") -> Iterator["Figure"]:
+    with require("matplotlib", "report").rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser draws the text, with its own fonts
+        yield require("matplotlib.figure", "report").Figure((width, height), layout=layout)
+
+
+def _svg(figure: "Figure") -> str:
+    file = io.BytesIO()
+    figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None}, transparent=True)
+    return _address("image/svg+xml", file.getvalue())
+
+
+def _address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _short(name: str) -> str:
+    printable = "".join(each if each.isprintable() else " " for each in name)  # XML forbids the others
+    return "\n".join(textwrap.wrap(printable, 44, max_lines=2, placeholder="…"))
