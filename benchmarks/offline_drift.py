@@ -21,7 +21,7 @@ import gazeplug as gp
 from gazeplug.cli.output import AsJson, print_json, print_table, progress
 from gazeplug.core.grid import IdGrid
 from gazeplug.recording.recorder import Recorder
-from gazeplug.study.fixations.objects import LookOptions, read_looks
+from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 from gazeplug.study.report.quality import errors
 
 ACCURACIES = {"none": (0.5, 0.5), "calibrated": (0.7, 1.1), "uncalibrated": (1.8, 3.0)}
@@ -70,15 +70,17 @@ def measure(run: Run, tracker: str, path: Path) -> dict[str, float]:
             under[at] = view.grid.at(*true[at]) if ((true[at] >= 0) & (true[at] < run.size)).all() else 0
     figures, miss = {}, (gaze - true) / run.px_per_degree
     for name, drift in (("recorded", False), ("corrected", True)):
-        looks = read_looks(path, LookOptions(drift=drift))
-        if drift and len(looks.drift.time):
-            miss -= np.stack([np.interp(run.time, looks.drift.time, it) for it in looks.drift.offset.T], 1)
-        fixation = (looks.start + run.time[0]).searchsorted(run.time + 1e-6) - 1
-        during = (fixation >= 0) & (run.time - run.time[0] < (looks.start + looks.duration)[fixation])
+        fixations = read_fixations(path, FixationOptions(drift=drift))
+        if drift and len(fixations.drift.time):
+            miss -= np.stack(
+                [np.interp(run.time, fixations.drift.time, it) for it in fixations.drift.offset.T], 1
+            )
+        fixation = (fixations.start + run.time[0]).searchsorted(run.time + 1e-6) - 1
+        during = (fixation >= 0) & (run.time - run.time[0] < (fixations.start + fixations.duration)[fixation])
         figures[f"error_{name}"] = float(np.nanmean(np.hypot(*miss.T)))
-        estimate = errors(looks.drift)[drift]
+        estimate = errors(fixations.drift)[drift]
         figures[f"estimate_{name}"] = float(estimate.mean()) if len(estimate) else np.nan
-        figures[f"right_{name}"] = float((looks.object[fixation] == under)[during].mean())
+        figures[f"right_{name}"] = float((fixations.object[fixation] == under)[during].mean())
     path.unlink()
     return figures
 

@@ -95,13 +95,13 @@ def cost(path: Path, seconds: float) -> dict[str, float]:
 
 
 def reading(path: Path, seconds: float, count: int) -> dict[str, float]:
-    from gazeplug.study.fixations.objects import read_looks
+    from gazeplug.study.fixations.objects import read_fixations
 
     with Recorder(path, tracker=TRACKER) as recorder:
         for frame in frames(seconds, count, draw_every=6):
             recorder.add(*frame)
     start = time.process_time()
-    read_looks(path)
+    read_fixations(path)
     return {"looks_cpu_s_per_5_minutes": (time.process_time() - start) * 300 / seconds}
 
 

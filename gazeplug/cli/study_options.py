@@ -9,7 +9,7 @@ import typer
 from gazeplug.cli.output import progress
 
 if TYPE_CHECKING:
-    from gazeplug.study.fixations.objects import LookOptions
+    from gazeplug.study.fixations.objects import FixationOptions
 
 
 class Filters(StrEnum):
@@ -73,15 +73,15 @@ Cache = Annotated[
 ]
 
 
-def look_options(filter: Filters, drift: bool, crosshair: bool) -> "LookOptions":
-    from gazeplug.study.fixations.objects import LookOptions
+def fixation_options(filter: Filters, drift: bool, crosshair: bool) -> "FixationOptions":
+    from gazeplug.study.fixations.objects import FixationOptions
 
-    return LookOptions(cast(Any, filter.value), drift, (0.5, 0.5) if crosshair else None)
+    return FixationOptions(cast(Any, filter.value), drift, (0.5, 0.5) if crosshair else None)
 
 
 def options(
-    looks: "LookOptions", exclude: list[str] | None, jobs: int, scheduler: str | None, cache: bool
+    fixations: "FixationOptions", exclude: list[str] | None, jobs: int, scheduler: str | None, cache: bool
 ) -> dict[str, Any]:
     """The options as `Study` takes them."""
     work = {"jobs": jobs, "scheduler": scheduler, "cache": cache, "progress": progress}
-    return {"looks": looks, "exclude": exclude or (), **work}
+    return {"fixations": fixations, "exclude": exclude or (), **work}

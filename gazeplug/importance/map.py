@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,11 +16,10 @@ from gazeplug.core.objects import Objects, numbers
 from gazeplug.core.storage import write_text
 from gazeplug.core.view import SceneView
 from gazeplug.importance import stored
-from gazeplug.importance.combinations import Combination
-from gazeplug.importance.entry import Entry
+from gazeplug.importance.content import MapContent
 from gazeplug.importance.features import Features
 from gazeplug.importance.terms import TERMS, terms
-from gazeplug.importance.weights import Weights
+from gazeplug.importance.weights import WeightTable
 
 if TYPE_CHECKING:
     from gazeplug.importance.rules import Rules
@@ -29,35 +28,12 @@ LookedUp = tuple[NDArray[np.bool_], Floats, Floats]
 
 # A tracker's latency makes the hook ask `semantic` of an older view than `scores`, so each view's look-up
 # is kept while that view lives. It lies outside the map, which has to be sent to worker processes.
-_looked_up: WeakKeyDictionary[SceneView, tuple[Weights, LookedUp]] = WeakKeyDictionary()
+_looked_up: WeakKeyDictionary[SceneView, tuple[WeightTable, LookedUp]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ImportanceMap:
-    """Make one with `gazeplug learn` and `load`, or by hand with `from_tags`.
-
-    An object's weight is that of its combination of properties, times `exp(coefficient × term)` for
-    each of `terms`.
-
-    Attributes:
-        model: "table", "choice" or "hand".
-        rules: what turns raw properties into combinations; with none, they are tags and player flags.
-        entries: the combinations seen in learning, most important first.
-        effects: factors whose product is the weight of any other combination.
-        terms: the coefficients of size, saliency and place.
-        typical: the weight of an average object.
-        learned: how the map was made, for people to read.
-        notes: what learning found amiss, such as names that occur in no recording. They are not saved.
-    """
-
-    model: str
-    rules: "Rules | None" = None
-    entries: tuple[Entry, ...] = ()
-    effects: Mapping[Combination, float] = field(default_factory=dict)
-    terms: Mapping[str, float] = field(default_factory=dict)
-    typical: float = 1.0
-    learned: Mapping[str, Any] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+class ImportanceMap(MapContent):
+    """Make one with `gazeplug learn` and `load`, or by hand with `from_tags`."""
 
     @classmethod
     def from_tags(cls, weights: Mapping[str, float], rules: "Rules | None" = None) -> "ImportanceMap":
@@ -127,8 +103,8 @@ class ImportanceMap:
         return f"<ImportanceMap: {self.model}, {len(self.entries)} entries>"
 
     @cached_property
-    def weights(self) -> Weights:
-        return Weights(self.rules, self.entries, self.effects, self.typical)
+    def weights(self) -> WeightTable:
+        return WeightTable(self.rules, self.entries, self.effects, self.typical)
 
     @cached_property
     def _coefficients(self) -> NDArray[np.float32]:

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gazeplug.core.errors import FileError, InputError, number
 from gazeplug.importance.combinations import Combination
-from gazeplug.importance.entry import Entry
+from gazeplug.importance.content import Entry, MapContent
 from gazeplug.importance.files import read_text
 from gazeplug.importance.terms import TERMS
 
 if TYPE_CHECKING:
-    from gazeplug.importance.map import ImportanceMap
     from gazeplug.importance.rules import Rules
 
 Line = TypeVar("Line")
@@ -23,7 +22,7 @@ MAX_BYTES = 32_000_000
 WEIGHTS = (1e-30, 1e30)
 
 
-def document(map: "ImportanceMap") -> dict[str, Any]:
+def document(map: MapContent) -> dict[str, Any]:
     """The file's content as plain values."""
     return {
         "format": FORMAT,
@@ -51,7 +50,7 @@ def document(map: "ImportanceMap") -> dict[str, Any]:
     }
 
 
-def text(map: "ImportanceMap") -> str:
+def text(map: MapContent) -> str:
     parts = []
     for key, value in document(map).items():
         if value and isinstance(value, list):
@@ -63,7 +62,7 @@ def text(map: "ImportanceMap") -> str:
 
 
 def read(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The arguments of the `ImportanceMap` in a file."""
+    """The fields of the `MapContent` in a file."""
     content = read_text(path, MAX_BYTES)
     try:
         stored = json.loads(content)

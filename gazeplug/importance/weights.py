@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.importance.combinations import Combination, Grouping
-from gazeplug.importance.entry import Entry
+from gazeplug.importance.content import Entry
 from gazeplug.importance.features import Features
 from gazeplug.importance.measures import PLAYER
 
@@ -20,7 +20,7 @@ _REMEMBERED = 1 << 16
 _LOG_LIMIT = 20.0
 
 
-class Weights:
+class WeightTable:
     """Looks objects up. A combination with no entry gets the product of the `effects` that it contains."""
 
     def __init__(

@@ -17,9 +17,8 @@ from gazeplug.core.errors import ClosedError, FileError, GazeplugError, pair
 from gazeplug.core.focus import Event
 from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Gaze, Sample, Tracker
-from gazeplug.core.view import SceneView
 from gazeplug.recording import format
-from gazeplug.recording.unpacking import Terms, unpack_view
+from gazeplug.recording.unpacking import StoredView, Terms, unpack_view
 
 _DAMAGE = (sqlite3.Error, zlib.error, ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
 _MOST_RECORDS = 1 << 29  # bytes: nine hours of gaze at 1000 Hz
@@ -148,7 +147,7 @@ class Recording:
         (_, left, top), (_, right, bottom) = monitors[self.layout_index(gaze.time)].transpose(1, 2, 0)
         return Gaze(gaze.time, left + gaze.x * (right - left), top + gaze.y * (bottom - top))
 
-    def views(self, indices: Iterable[int] | None = None, *, pictures: bool = False) -> Iterator[SceneView]:
+    def views(self, indices: Iterable[int] | None = None, *, pictures: bool = False) -> Iterator[StoredView]:
         """Stream all views, or those at `indices` of `view_times`. Each knows its visible objects only."""
         picture = "picture" if pictures else "NULL"
         query = (

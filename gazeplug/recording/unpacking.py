@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -38,28 +39,11 @@ class _Table(NamedTuple):
     reals: Floats
 
 
-def unpack_view(time: float, terms: Terms, blobs: Sequence[Any], guard: Guard) -> SceneView:
-    """`blobs` are the objects, the ids, the saliency, and the picture or `None`."""
-    table, saliency = _table(blobs[0], terms), _saliency(blobs[2])
-    grid = StoredGrid(table, blobs[1], guard)
-    picture = None if blobs[3] is None else _picture(blobs[3])
-    view = SceneView(time, terms.layout, saliency, grid, _objects(table, terms), table.player, None, picture)
-    # These are cached properties. Play measured the first two on more than is stored, and a map must
-    # learn from what it will meet there.
-    vars(view).update(
-        screen_velocity=table.reals[2:4].T,
-        object_saliency=table.reals[4],
-        rows=np.arange(len(grid.ids)),
-        foreground=table.wholes[2] == 0,
-    )
-    return view
-
-
 class StoredGrid(IdGrid):
     """An `IdGrid` whose table was measured in play, and whose cells are unpacked only if they are read."""
 
     def __init__(self, table: _Table, runs: bytes, guard: Guard) -> None:
-        self.stride, self.shape = table.stride, table.shape
+        self.table, self.stride, self.shape = table, table.stride, table.shape
         self.ids, self.centre = table.wholes[0], table.reals[:2].T
         self.area = table.wholes[4].astype(np.float64) * self.stride**2
         self.box = table.wholes[5:].T.astype(np.float64) * self.stride
@@ -95,6 +79,47 @@ class StoredGrid(IdGrid):
             band = runs[first:last].repeat(lengths[first:last]).reshape(-1, width)
             places[down, across] = band.take(columns, 1).take(rows - rows[0], 0)
         return places
+
+
+@dataclass(frozen=True, eq=False)
+class StoredView(SceneView):
+    """A view read from a recording. Its objects are the visible ones, in the order of `grid.ids`.
+
+    Saliency and velocity of each object are those measured in play, on more than is stored, because a map
+    must learn from the values that it will meet there.
+    """
+
+    grid: StoredGrid
+
+    @cached_property
+    def rows(self) -> Indices:
+        return np.arange(len(self.grid.ids))
+
+    @cached_property
+    def foreground(self) -> NDArray[np.bool_]:
+        return self.grid.table.wholes[2] == 0
+
+    @cached_property
+    def object_saliency(self) -> Floats:
+        return self.grid.table.reals[4]
+
+    @cached_property
+    def screen_velocity(self) -> Floats:
+        return self.grid.table.reals[2:4].T
+
+
+def unpack_view(time: float, terms: Terms, blobs: Sequence[Any], guard: Guard) -> StoredView:
+    """`blobs` are the objects, the ids, the saliency, and the picture or `None`."""
+    table = _table(blobs[0], terms)
+    return StoredView(
+        time,
+        terms.layout,
+        _saliency(blobs[2]),
+        StoredGrid(table, blobs[1], guard),
+        _objects(table, terms),
+        table.player,
+        picture=None if blobs[3] is None else _picture(blobs[3]),
+    )
 
 
 def _table(blob: bytes, terms: Terms) -> _Table:

@@ -13,7 +13,7 @@ from gazeplug.recording.folders import find_recordings, refuse_copies
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations import cache as kept
 from gazeplug.study.fixations.choices import Choices
-from gazeplug.study.fixations.objects import LookOptions
+from gazeplug.study.fixations.objects import FixationOptions
 from gazeplug.study.parallel import each
 
 Name = str | os.PathLike[str]
@@ -28,7 +28,7 @@ class Study:
 
     Args:
         recordings: files, and folders to search for them.
-        looks: how fixations are found.
+        fixations: how fixations are found.
         exclude: participants or files to leave out.
         jobs: processes to use; 0 for one a core, where there is enough work to be worth starting them.
         scheduler: the address of a Dask scheduler whose workers see the recordings at the same paths.
@@ -40,7 +40,7 @@ class Study:
         self,
         recordings: Name | Iterable[Name],
         *,
-        looks: LookOptions | None = None,
+        fixations: FixationOptions | None = None,
         exclude: Name | Iterable[Name] = (),
         jobs: int = 1,
         scheduler: str | None = None,
@@ -50,7 +50,7 @@ class Study:
         found = find_recordings(_listed(recordings))
         self.paths = _without(found, set(map(str, _listed(exclude))))
         refuse_copies(self.paths)
-        self.looks, self.cache = looks or LookOptions(), cache
+        self.fixations, self.cache = fixations or FixationOptions(), cache
         self._jobs, self._scheduler, self._progress = jobs, scheduler, progress
         if cache:
             for folder in {path.parent for path in found}:
@@ -60,7 +60,7 @@ class Study:
         self, function: Callable[[Choices, Task], Result], tasks: Iterable[Task], description: str
     ) -> Iterator[Result]:
         """As `visit`, with each recording's choices in place of its path."""
-        on_choices = partial(_on_choices, function, self.looks, self.cache)
+        on_choices = partial(_on_choices, function, self.fixations, self.cache)
         return self.visit(on_choices, tasks, description, cached=self.cache)
 
     def visit(
@@ -91,7 +91,7 @@ class Study:
 
     def _is_quick(self, cached: bool) -> bool:
         """Whether starting processes would take longer than they save."""
-        sizes = [kept.bytes_to_read(path, self.looks, cached) for path in self.paths]
+        sizes = [kept.bytes_to_read(path, self.fixations, cached) for path in self.paths]
         return sum(sizes) - max(sizes) < _QUICK_BYTES
 
 
@@ -104,9 +104,13 @@ def _attempt(function: Callable[[Path, Task], Result], work: tuple[Path, Task]) 
 
 
 def _on_choices(
-    function: Callable[[Choices, Task], Result], looks: LookOptions, cached: bool, path: Path, task: Task
+    function: Callable[[Choices, Task], Result],
+    fixations: FixationOptions,
+    cached: bool,
+    path: Path,
+    task: Task,
 ) -> Result:
-    return function(kept.read_choices(path, looks, cached), task)
+    return function(kept.read_choices(path, fixations, cached), task)
 
 
 def _listed(names: Name | Iterable[Name]) -> Iterable[Name]:

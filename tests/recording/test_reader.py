@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import gazeplug as gp
 from gazeplug.recording.recorder import Recorder
-from gazeplug.study.fixations.objects import LookOptions, read_looks
+from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 
 STORED = Path(__file__).with_name("version1.sqlite")
 """Two seconds of `synthetic.Playtest`, written by the first release. It must open in every later one."""
@@ -22,7 +22,7 @@ def read_all(path):
         _ = recording.events, recording.end, recording.property_names, recording.to_frame(recording.gaze)
         for view in recording.views(pictures=True):
             _ = view.grid.cells
-    return read_looks(path), read_looks(path, LookOptions(crosshair=(0.5, 0.5)))
+    return read_fixations(path), read_fixations(path, FixationOptions(crosshair=(0.5, 0.5)))
 
 
 def edited(folder, statement, *values):
@@ -44,7 +44,7 @@ def test_the_first_format_still_opens():
     assert view.objects.kinds[view.objects.kind[2]] == {"enemy"}
     assert view.objects.properties["velocity"][:3].tolist() == [0, 0, 1]
     assert (view.layout.size, view.saliency.max(), view.picture.shape) == ((800, 600), 1, (12, 16, 3))
-    assert read_looks(STORED).object.tolist() == [6, 12, 7, 2, 12]
+    assert read_fixations(STORED).object.tolist() == [6, 12, 7, 2, 12]
 
 
 def test_a_copy_has_other_gaze_and_all_else_the_same(tmp_path):

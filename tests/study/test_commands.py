@@ -159,7 +159,7 @@ def test_the_cache_saves_reading_and_goes_with_its_recording(study, monkeypatch)
     kept = sorted((study / cache.FOLDER).glob("*.npz"))
     assert kept[0].stat().st_mode & 0o777 == 0o600
     with monkeypatch.context() as patch:
-        patch.setattr(cache, "read_looks", None)
+        patch.setattr(cache, "read_fixations", None)
         assert gp.learn(study).entries == first.entries
     kept[1].write_bytes(kept[1].read_bytes()[:-300])
     assert gp.learn(study).entries == first.entries

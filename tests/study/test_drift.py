@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gazeplug.study.fixations import drift_chain
-from gazeplug.study.fixations.objects import LookOptions, read_looks
+from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 from gazeplug.study.report.quality import errors
 from tests.recording.synthetic import Playtest, record, view
 
@@ -16,25 +16,25 @@ FAULTS = {
 }
 
 
-def right(play, looks):
-    return np.mean([play.target(t) for t in looks.start + looks.duration / 2] == looks.object)
+def right(play, fixations):
+    return np.mean([play.target(t) for t in fixations.start + fixations.duration / 2] == fixations.object)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_drift_is_found_and_taken_off(tmp_path, fault):
     play = Playtest(2, error=FAULTS[fault])
-    looks = read_looks(play.record(tmp_path / "a.gaze", 32))
-    true = np.array([FAULTS[fault](t) for t in looks.drift.time])
-    assert np.hypot(*(looks.drift.offset - true).T).mean() < 0.3
-    assert errors(looks.drift)[0] == pytest.approx(np.hypot(*true.T), abs=0.9)
-    assert right(play, looks) > 0.97
+    fixations = read_fixations(play.record(tmp_path / "a.gaze", 32))
+    true = np.array([FAULTS[fault](t) for t in fixations.drift.time])
+    assert np.hypot(*(fixations.drift.offset - true).T).mean() < 0.3
+    assert errors(fixations.drift)[0] == pytest.approx(np.hypot(*true.T), abs=0.9)
+    assert right(play, fixations) > 0.97
     if fault != "none":
-        assert right(play, read_looks(tmp_path / "a.gaze", LookOptions(drift=False))) < 0.7
+        assert right(play, read_fixations(tmp_path / "a.gaze", FixationOptions(drift=False))) < 0.7
 
 
 def test_a_habit_of_looking_a_little_off_centre_is_not_corrected(tmp_path):
     play = Playtest(error=lambda t: (0, -0.2))
-    drift = read_looks(play.record(tmp_path / "a.gaze", 20)).drift
+    drift = read_fixations(play.record(tmp_path / "a.gaze", 20)).drift
     assert len(drift.time) and not drift.offset.any()
 
 
@@ -42,14 +42,18 @@ def test_tags_play_no_part(tmp_path):
     plain, tagged = Playtest(error=FAULTS["creep"]), Playtest(error=FAULTS["creep"])
     for each in plain.tags:
         plain.objects.add(each)
-    first, second = (read_looks(it.record(tmp_path / f"{id(it)}.gaze", 10)).drift for it in (plain, tagged))
+    first, second = (
+        read_fixations(it.record(tmp_path / f"{id(it)}.gaze", 10)).drift for it in (plain, tagged)
+    )
     assert len(first.time) and np.array_equal(first.offset, second.offset)
 
 
 def test_gaze_that_ignores_the_objects_is_left_alone(tmp_path):
     places = np.random.default_rng(0).uniform((0, 0), (800, 600), (200, 2))
-    looks = read_looks(record(tmp_path / "a.gaze", 40, Playtest().scene, lambda t: places[int(t / 0.3)]))
-    assert len(looks.start) > 100 and not len(looks.drift.time)
+    fixations = read_fixations(
+        record(tmp_path / "a.gaze", 40, Playtest().scene, lambda t: places[int(t / 0.3)])
+    )
+    assert len(fixations.start) > 100 and not len(fixations.drift.time)
 
 
 @pytest.mark.parametrize("first", [(400, 300), (192, 300)])
@@ -57,8 +61,10 @@ def test_a_long_stare_beside_an_object_is_not_drift(tmp_path, first):
     def scene(t):
         return view(t, {1: (170, 280, 210, 320), 2: (460, 280, 500, 320)})
 
-    looks = read_looks(record(tmp_path / "a.gaze", 40, scene, lambda t: first if t < 20 else (400, 300)))
-    assert 2 not in looks.object
+    fixations = read_fixations(
+        record(tmp_path / "a.gaze", 40, scene, lambda t: first if t < 20 else (400, 300))
+    )
+    assert 2 not in fixations.object
 
 
 def test_the_chain_sums_over_every_path(monkeypatch):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.study.fixations.objects import read_looks
+from gazeplug.study.fixations.objects import read_fixations
 from gazeplug.study.report import heat
 from gazeplug.study.report.exposure import fixated_rows
 from tests.recording.synthetic import Playtest, record, view
@@ -42,7 +42,7 @@ def study(tmp_path_factory):
 
 @pytest.fixture
 def advert(tmp_path):
-    """Advert 7 is there from 1 s to 5 s, and is looked at from 2.5 s to 3.5 s. Nobody looks at 8."""
+    """Advert 7 is there from 1 s to 5 s, and is looked at from 2.5 s to 3.5 s. Nobody fixations at 8."""
     objects = gp.Objects()
     for id, tag in ((1, "enemy"), (7, "advert"), (8, "advert")):
         objects.add(id, [tag])
@@ -78,8 +78,11 @@ def test_what_an_advert_earned(cli, advert, tmp_path):
 
 
 def test_heat_lies_where_the_eye_was(advert):
-    looks = read_looks(advert)
-    screen, within = heat.on_screen(looks)[""], heat.within_objects(looks, fixated_rows(looks))["advert"]
+    fixations = read_fixations(advert)
+    screen, within = (
+        heat.on_screen(fixations)[""],
+        heat.within_objects(fixations, fixated_rows(fixations))["advert"],
+    )
     assert screen[:27, 48:].sum() == pytest.approx(1, abs=0.06) and screen[27:, :48].sum() > 4.8
     assert np.unravel_index(within.argmax(), within.shape) == pytest.approx((10, 20), abs=2)
 

@@ -49,7 +49,7 @@ def evaluate(
         model=[each.value for each in model or [study.Models.choice]],
         visibility=visibility.value,
         maps=maps or (),
-        **study.options(study.look_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
+        **study.options(study.fixation_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
     ).figures()
     print_notes(figures["notes"])
     if as_json:

@@ -51,7 +51,7 @@ def learn(
         model=model.value,
         visibility=visibility.value,
         background=background,
-        **study.options(study.look_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
+        **study.options(study.fixation_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
     )
     learned.save(output)
     print_notes(learned.notes)

@@ -35,8 +35,11 @@ def replay(
     from gazeplug.study.replay.video import replay as write
 
     output = output or Path(f"{recording.stem}.mp4")
-    importance, looks = ImportanceMap.load(map) if map else None, study.look_options(filter, drift, crosshair)
+    importance, fixations = (
+        ImportanceMap.load(map) if map else None,
+        study.fixation_options(filter, drift, crosshair),
+    )
     frames = write(
-        recording, output, importance=importance, looks=looks, start=start, end=end, progress=progress
+        recording, output, importance=importance, fixations=fixations, start=start, end=end, progress=progress
     )
     print(f"Wrote {output} ({frames} frames).")

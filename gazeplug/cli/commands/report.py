@@ -43,7 +43,7 @@ def report(
         visibility=visibility.value,
         map=map,
         csv=csv,
-        **study.options(study.look_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
+        **study.options(study.fixation_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
     )
     doubts = [
         f"{each['file']}: {' '.join(each['doubts'])}" for each in figures["recordings"] if each["doubts"]

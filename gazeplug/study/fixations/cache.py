@@ -19,7 +19,7 @@ import numpy as np
 from gazeplug.core.errors import FileError
 from gazeplug.importance.features import Features
 from gazeplug.study.fixations.choices import ARRAYS, Choices
-from gazeplug.study.fixations.objects import LookOptions, Looks, read_looks
+from gazeplug.study.fixations.objects import FixationOptions, ObjectFixations, read_fixations
 
 FOLDER = ".gazeplug-cache"
 
@@ -29,24 +29,24 @@ _SPEED_UP = 25
 _DAMAGE = (OSError, EOFError, ValueError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
-def read_choices(path: Path, options: LookOptions, cached: bool = True) -> Choices:
+def read_choices(path: Path, options: FixationOptions, cached: bool = True) -> Choices:
     """A recording's choices. A cache that is stale, damaged or cannot be written only costs time."""
     if not cached:
-        return Choices.of(read_looks(path, options))
+        return Choices.of(read_fixations(path, options))
     key = _key(path)  # taken first, in case the recording is still growing
     with contextlib.suppress(*_DAMAGE):
         return _load(_place(path, options), key)
-    choices = Choices.of(read_looks(path, options))
+    choices = Choices.of(read_fixations(path, options))
     _save(path, options, key, choices)
     return choices
 
 
-def remember(path: Path, options: LookOptions, looks: Looks) -> None:
-    """Keep looks that were read for another purpose."""
-    _save(path, options, _key(path), Choices.of(looks))
+def remember(path: Path, options: FixationOptions, fixations: ObjectFixations) -> None:
+    """Keep fixations that were read for another purpose."""
+    _save(path, options, _key(path), Choices.of(fixations))
 
 
-def bytes_to_read(path: Path, options: LookOptions, cached: bool) -> float:
+def bytes_to_read(path: Path, options: FixationOptions, cached: bool) -> float:
     """About how much work `read_choices` has, in bytes of recording."""
     size = 0
     with contextlib.suppress(*_DAMAGE):
@@ -65,7 +65,7 @@ def prune(folder: Path) -> None:
                 kept.unlink()
 
 
-def _place(path: Path, options: LookOptions) -> Path:
+def _place(path: Path, options: FixationOptions) -> Path:
     return path.parent / FOLDER / f"{path.name}.{hashlib.sha256(repr(options).encode()).hexdigest()[:8]}.npz"
 
 
@@ -101,7 +101,7 @@ def _load(place: Path, key: str) -> Choices:
         return Choices(header["participant"], tuple(header["phases"]), features, *arrays)
 
 
-def _save(path: Path, options: LookOptions, key: str, choices: Choices) -> None:
+def _save(path: Path, options: FixationOptions, key: str, choices: Choices) -> None:
     place, features = _place(path, options), choices.features
     header = {
         "key": key,

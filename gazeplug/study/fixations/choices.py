@@ -10,7 +10,7 @@ from gazeplug.core.grid import Floats, Ids, Indices
 from gazeplug.importance.features import Features
 
 if TYPE_CHECKING:
-    from gazeplug.study.fixations.objects import Looks
+    from gazeplug.study.fixations.objects import ObjectFixations
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +35,17 @@ class Choices:
     seconds: Floats
 
     @classmethod
-    def of(cls, looks: "Looks") -> "Choices":
+    def of(cls, fixations: "ObjectFixations") -> "Choices":
         """Leaves out the frames in which the fixated object is not visible."""
-        row = rows_of(looks.features, looks.frame, looks.object[looks.fixation])
-        arrays = (looks.fixation, looks.phase[looks.fixation], looks.frame, row, looks.seconds)
-        return cls(looks.participant, looks.phases, looks.features, *arrays).where(row >= 0)
+        row = rows_of(fixations.features, fixations.frame, fixations.object[fixations.fixation])
+        arrays = (
+            fixations.fixation,
+            fixations.phase[fixations.fixation],
+            fixations.frame,
+            row,
+            fixations.seconds,
+        )
+        return cls(fixations.participant, fixations.phases, fixations.features, *arrays).where(row >= 0)
 
     def where(self, kept: NDArray[np.bool_]) -> "Choices":
         kept = kept & (self.seconds > 0)

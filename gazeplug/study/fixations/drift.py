@@ -14,11 +14,10 @@ import numpy as np
 
 from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
-from gazeplug.core.view import SceneView
 from gazeplug.recording.reader import Recording
-from gazeplug.recording.unpacking import StoredGrid
+from gazeplug.recording.unpacking import StoredView
 from gazeplug.study.fixations.drift_chain import STEP, Maps, diffusion, shares, smooth
-from gazeplug.study.fixations.pairs import Glimpses
+from gazeplug.study.fixations.pairs import Pairs
 
 CELLS = 33
 REACH = (6.0, 10.0)
@@ -50,36 +49,36 @@ class Drift:
     offset: Floats
     error: Floats
 
-    def corrected(self, glimpses: Glimpses) -> Glimpses:
-        """`glimpses` without the offset. What is left of the tracker's error then sizes the kernel."""
+    def corrected(self, pairs: Pairs) -> Pairs:
+        """`pairs` without the offset. What is left of the tracker's error then sizes the kernel."""
         if not len(self.time):
-            return glimpses
+            return pairs
         offset, error = (
-            np.stack([np.interp(glimpses.start, self.time, axis) for axis in values.T], 1)
+            np.stack([np.interp(pairs.start, self.time, axis) for axis in values.T], 1)
             for values in (self.offset, self.error)
         )
-        centre = glimpses.centre - offset[glimpses.piece]
-        return replace(glimpses, centre=centre, error=np.minimum(error, glimpses.error))
+        centre = pairs.centre - offset[pairs.segment]
+        return replace(pairs, centre=centre, error=np.minimum(error, pairs.error))
 
 
 NO_CLUE = Drift(np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)))
 
 
-def find_drift(recording: Recording, glimpses: Glimpses) -> Drift:
-    """The drift in `glimpses`, judged from each piece's middle view."""
-    if not len(glimpses.start):
+def find_drift(recording: Recording, pairs: Pairs) -> Drift:
+    """The drift in `pairs`, judged from each segment's middle view."""
+    if not len(pairs.start):
         return NO_CLUE
-    stated = glimpses.error[0] / _MEAN_ABSOLUTE
+    stated = pairs.error[0] / _MEAN_ABSOLUTE
     offsets = np.linspace(-1, 1, CELLS) * np.clip(3 * stated.max(), *REACH)
-    middle = (glimpses.first[:-1] + glimpses.first[1:]) // 2
-    centres = glimpses.centre[middle].tolist()
+    middle = (pairs.first[:-1] + pairs.first[1:]) // 2
+    centres = pairs.centre[middle].tolist()
     maps, spots = np.empty((len(middle), CELLS, CELLS), np.float32), []
-    for at, (view, (x, y)) in enumerate(zip(recording.views(glimpses.view[middle]), centres, strict=True)):
+    for at, (view, (x, y)) in enumerate(zip(recording.views(pairs.view[middle]), centres, strict=True)):
         maps[at] = _density(view, (x, y), offsets[-1])
         spots.append((_nearest(view, (x, y)), round(x), round(y)))
 
     weight = np.minimum(REPEATS / _repeats(spots), 1).astype(np.float32)[:, None, None]
-    steps, first = np.unique(glimpses.start // STEP, return_index=True)
+    steps, first = np.unique(pairs.start // STEP, return_index=True)
     evidence = np.empty((len(steps), len(SCATTERS), CELLS, CELLS), np.float32)
     for at, scatter in enumerate(SCATTERS):
         blur = diffusion(offsets, scatter**2)
@@ -97,11 +96,11 @@ def find_drift(recording: Recording, glimpses: Glimpses) -> Drift:
     return Drift((steps + 0.5) * STEP, offset, np.sqrt(variance) * _MEAN_ABSOLUTE)
 
 
-def _density(view: SceneView, centre: Point, reach: float) -> Maps:
+def _density(view: StoredView, centre: Point, reach: float) -> Maps:
     """For each offset, how much likelier than by chance a look at an object is to land at `centre`."""
     if not view.foreground.any():
         return np.ones((CELLS, CELLS), np.float32)
-    grid, mass = cast(StoredGrid, view.grid), view.foreground * view.coverage**SIZE_POWER
+    grid, mass = view.grid, view.foreground * view.coverage**SIZE_POWER
     density = np.zeros(len(mass) + 2, np.float32)  # its ends are for nothing and for off the frame
     density[1:-1] = mass / mass.sum() / view.coverage
     # Three samples to a cell on each axis, so that a small object is not missed.
@@ -114,7 +113,7 @@ def _density(view: SceneView, centre: Point, reach: float) -> Maps:
     return cast(Maps, cv2.resize(window, (CELLS, CELLS), interpolation=cv2.INTER_AREA)[::-1, ::-1])
 
 
-def _nearest(view: SceneView, centre: Point) -> int:
+def _nearest(view: StoredView, centre: Point) -> int:
     distance = np.abs(view.grid.centre - np.multiply(centre, view.layout.px_per_degree)).sum(1)
     return view.grid.ids.item(np.where(view.foreground, distance, np.inf).argmin()) if len(distance) else 0
 

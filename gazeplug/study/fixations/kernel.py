@@ -2,14 +2,12 @@
 
 import math
 from collections import defaultdict
-from typing import cast
 
 import numpy as np
 
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Point
-from gazeplug.core.view import SceneView
-from gazeplug.recording.unpacking import StoredGrid
+from gazeplug.recording.unpacking import StoredView
 
 FILTER_RADIUS = 1.0
 """Degrees. As in the paper, pixels further off than this plus the tracker's error are ignored."""
@@ -34,9 +32,9 @@ class Kernel:
         self._most: dict[int, float] = {}
         self._seconds = 0.0
 
-    def add(self, view: SceneView, centre: Point, seconds: float) -> None:
+    def add(self, view: StoredView, centre: Point, seconds: float) -> None:
         """Integrate over a stored view for `seconds`, with the eye at `centre`, in degrees."""
-        grid = cast(StoredGrid, view.grid)
+        grid = view.grid
         cell = [grid.stride / density for density in view.layout.px_per_degree]
         self._seconds += seconds
         if not len(grid.ids):

@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from gazeplug.core.grid import Floats, Ids, Indices
 from gazeplug.core.samples import Point
-from gazeplug.core.view import SceneView
 from gazeplug.eye.fixations import Filter
 from gazeplug.importance.features import Features
 from gazeplug.recording.reader import Recording
+from gazeplug.recording.unpacking import StoredView
 from gazeplug.study.fixations.drift import NO_CLUE, Drift, find_drift
 from gazeplug.study.fixations.kernel import Kernel
-from gazeplug.study.fixations.pairs import Glimpses, crosshair_glimpses, gaze_glimpses
+from gazeplug.study.fixations.pairs import Pairs, crosshair_pairs, gaze_pairs
 
 
-class LookOptions(NamedTuple):
+class FixationOptions(NamedTuple):
     """How fixations are found.
 
     Attributes:
@@ -34,7 +34,7 @@ class LookOptions(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Looks:
+class ObjectFixations:
     """A recording's fixations.
 
     Attributes:
@@ -67,49 +67,47 @@ class Looks:
     drift: Drift
 
 
-def read_looks(path: str | os.PathLike[str], options: LookOptions | None = None) -> Looks:
-    """The looks of the recording at `path`."""
-    options = options or LookOptions()
+def read_fixations(path: str | os.PathLike[str], options: FixationOptions | None = None) -> ObjectFixations:
+    """The fixations of the recording at `path`."""
+    options = options or FixationOptions()
     with Recording(path) as recording:
         if options.crosshair is None:
-            glimpses = gaze_glimpses(recording, options.filter)
-            drift = find_drift(recording, glimpses)
-            glimpses = drift.corrected(glimpses) if options.drift else glimpses
+            pairs = gaze_pairs(recording, options.filter)
+            drift = find_drift(recording, pairs)
+            pairs = drift.corrected(pairs) if options.drift else pairs
         else:
-            glimpses, drift = crosshair_glimpses(recording, options.crosshair), NO_CLUE
-        views, frame = np.unique(glimpses.view, return_inverse=True)
-        targets = np.zeros(len(glimpses.start), np.uint32)
-        features = Features.concatenate(map(Features.of, _judged(recording, glimpses, views, targets)))
-        phases, phase = _phases(recording, recording.start + (glimpses.start + glimpses.duration / 2).clip(0))
+            pairs, drift = crosshair_pairs(recording, options.crosshair), NO_CLUE
+        views, frame = np.unique(pairs.view, return_inverse=True)
+        targets = np.zeros(len(pairs.start), np.uint32)
+        features = Features.concatenate(map(Features.of, _assigning(recording, pairs, views, targets)))
+        phases, phase = _phases(recording, recording.start + (pairs.start + pairs.duration / 2).clip(0))
 
-        # Pieces of one fixation that stayed on one object are one again.
-        begins = np.diff([glimpses.parent, targets, phase], prepend=-1).any(0)
-        fixation = (begins.cumsum() - 1)[glimpses.piece]
-        duration = np.bincount(fixation, glimpses.seconds).astype(float)
-        times = recording.view_times[glimpses.view]
-        places = glimpses.centre * recording.px_per_degree_at(times) / recording.size_at(times)
-        x, y = (np.bincount(fixation, axis * glimpses.seconds) / duration for axis in places.T)
-        each = (glimpses.start[begins], duration, x, y, glimpses.pursuit[begins])
-        pairs = (fixation, frame, glimpses.seconds, places)
-        return Looks(
-            recording.participant, phases, *each, targets[begins], phase[begins], *pairs, features, drift
+        # Segments of one fixation that stayed on one object are one again.
+        begins = np.diff([pairs.parent, targets, phase], prepend=-1).any(0)
+        fixation = (begins.cumsum() - 1)[pairs.segment]
+        duration = np.bincount(fixation, pairs.seconds).astype(float)
+        times = recording.view_times[pairs.view]
+        places = pairs.centre * recording.px_per_degree_at(times) / recording.size_at(times)
+        x, y = (np.bincount(fixation, axis * pairs.seconds) / duration for axis in places.T)
+        each = (pairs.start[begins], duration, x, y, pairs.pursuit[begins])
+        by_view = (fixation, frame, pairs.seconds, places)
+        return ObjectFixations(
+            recording.participant, phases, *each, targets[begins], phase[begins], *by_view, features, drift
         )
 
 
-def _judged(recording: Recording, glimpses: Glimpses, views: Indices, targets: Ids) -> Iterator[SceneView]:
-    """Stream `views`, and fill in each piece's target on the way, so that no view is read twice."""
+def _assigning(recording: Recording, pairs: Pairs, views: Indices, targets: Ids) -> Iterator[StoredView]:
+    """Stream `views`, and fill in each segment's target on the way, so that no view is read twice."""
     stream, current = zip(views.tolist(), recording.views(views), strict=True), -1
-    indices, centres, seconds = glimpses.view.tolist(), glimpses.centre.tolist(), glimpses.seconds.tolist()
-    for piece, (spread, error) in enumerate(
-        zip(glimpses.spread.tolist(), glimpses.error.tolist(), strict=True)
-    ):
+    indices, centres, seconds = pairs.view.tolist(), pairs.centre.tolist(), pairs.seconds.tolist()
+    for segment, (spread, error) in enumerate(zip(pairs.spread.tolist(), pairs.error.tolist(), strict=True)):
         kernel = Kernel(spread, error)
-        for glimpse in range(*glimpses.first[piece : piece + 2]):
-            if indices[glimpse] != current:
+        for pair in range(*pairs.first[segment : segment + 2]):
+            if indices[pair] != current:
                 current, view = next(stream)
                 yield view
-            kernel.add(view, centres[glimpse], seconds[glimpse])
-        targets[piece] = kernel.target()
+            kernel.add(view, centres[pair], seconds[pair])
+        targets[segment] = kernel.target()
 
 
 def _phases(recording: Recording, times: Floats) -> tuple[tuple[str, ...], Indices]:

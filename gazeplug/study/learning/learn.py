@@ -10,7 +10,7 @@ import numpy as np
 
 from gazeplug.core.errors import InputError
 from gazeplug.core.grid import Floats
-from gazeplug.importance.entry import Entry
+from gazeplug.importance.content import Entry
 from gazeplug.importance.map import ImportanceMap
 from gazeplug.importance.rules import Rules
 from gazeplug.importance.terms import TERMS
@@ -40,7 +40,7 @@ def learn(
         visibility: how the table counts what was visible: each object ("count", Eq. 6), once a frame
             ("frames"), by its part of the frame ("area"), or by its part of the visible objects ("share").
         background: learn the background objects too, as Fig. 7 does. In play they still score 0.
-        options: those of `Study`: `looks`, `exclude`, `jobs`, `scheduler`, `cache` and `progress`.
+        options: those of `Study`: `fixations`, `exclude`, `jobs`, `scheduler`, `cache` and `progress`.
     """
     study = Study(recordings, **options)
     recipe = recipe_for(study, rules, model, visibility)._replace(background=background)
@@ -60,7 +60,7 @@ def recipe_for(study: Study, rules: Rules | Name | None, model: Model, visibilit
         script,
         model,
         visibility,
-        crosshair=study.looks.crosshair is not None,
+        crosshair=study.fixations.crosshair is not None,
         rows=STUDY_ROWS // len(study.paths),
     )
 

@@ -16,7 +16,7 @@ from gazeplug.core.view import SceneView
 from gazeplug.importance.map import ImportanceMap
 from gazeplug.recording.reader import Recording
 from gazeplug.recording.recorder import VIEW_RATE
-from gazeplug.study.fixations.objects import LookOptions, Looks, read_looks
+from gazeplug.study.fixations.objects import FixationOptions, ObjectFixations, read_fixations
 from gazeplug.study.fixations.pairs import STALE
 from gazeplug.study.learning.learn import learn
 from gazeplug.study.replay.panels import Moment, Panels, Picture
@@ -32,7 +32,7 @@ def replay(
     output: Name,
     *,
     importance: ImportanceMap | None = None,
-    looks: LookOptions | None = None,
+    fixations: FixationOptions | None = None,
     start: float = 0.0,
     end: float = math.inf,
     progress: Progress = quietly,
@@ -41,7 +41,7 @@ def replay(
 
     Without `importance`, a map is learned from the tags in this one recording.
     """
-    target, options = Path(output), looks or LookOptions()
+    target, options = Path(output), fixations or FixationOptions()
     if target.suffix.lower() not in CODECS:
         raise InputError(
             f"The video would be written to {target}. Give a name that ends in {' or '.join(CODECS)}."
@@ -56,11 +56,14 @@ def replay(
                 f"{path} has no view from {start:g} s {until}; it lasts "
                 f"{recording.end - recording.start:.1f} s. Choose a part within that."
             )
-        found = read_looks(path, options) if len(recording.gaze) or options.crosshair else None
+        found = read_fixations(path, options) if len(recording.gaze) or options.crosshair else None
         origin = "from the map" if importance else "no map"
         if found and not importance:
             with suppress(InputError):  # nothing was fixated
-                importance, origin = learn(path, looks=options, cache=False), "learned from this recording"
+                importance, origin = (
+                    learn(path, fixations=options, cache=False),
+                    "learned from this recording",
+                )
         width, height = recording.size_at(recording.view_times[chosen[:1]])[0]
         panels = Panels((width, height), importance, origin)
         # A slow game's views are held to keep the pace, and pauses are cut.
@@ -72,7 +75,7 @@ def replay(
         return int(ticks[-1])
 
 
-def _moment(recording: Recording, looks: Looks | None, view: SceneView) -> Moment:
+def _moment(recording: Recording, fixations: ObjectFixations | None, view: SceneView) -> Moment:
     time, gaze = view.time - recording.start, recording.gaze
     latency = recording.tracker.latency if recording.tracker else 0.0
     first, last = gaze.time.searchsorted(view.time + latency + np.array([-0.5, 0.5]) / VIEW_RATE)
@@ -87,15 +90,18 @@ def _moment(recording: Recording, looks: Looks | None, view: SceneView) -> Momen
         [f"{time // 60:.0f}:{time % 60:04.1f}" if time > 0 else "0:00.0", recording.participant, *names]
     )
     moment = Moment(caption, samples[(np.abs(samples) < 2).all(1)])
-    at = int(looks.start.searchsorted(time + 1e-6)) - 1 if looks else -1
-    if looks is None or at < 0 or time >= looks.start[at] + looks.duration[at]:
+    at = int(fixations.start.searchsorted(time + 1e-6)) - 1 if fixations else -1
+    if fixations is None or at < 0 or time >= fixations.start[at] + fixations.duration[at]:
         return moment
-    low, high = looks.fixation.searchsorted([at, at + 1])
-    glimpse = low + min(looks.seconds[low:high].cumsum().searchsorted(time - looks.start[at]), high - low - 1)
-    id = looks.object.item(at)
+    low, high = fixations.fixation.searchsorted([at, at + 1])
+    pair = low + min(
+        fixations.seconds[low:high].cumsum().searchsorted(time - fixations.start[at]), high - low - 1
+    )
+    id = fixations.object.item(at)
     tags = " ".join(sorted(view.objects.kinds[view.objects.kind[view.objects.row(id)]]))
-    label = f"{'follows' if looks.pursuit[at] else 'looks at'} {f'{tags} #{id}'.strip() if id else 'nothing'}"
-    return moment._replace(fixation=tuple(looks.path[glimpse]), object=id, label=label)
+    target = f"{tags} #{id}".strip() if id else "nothing"
+    label = f"{'follows' if fixations.pursuit[at] else 'looks at'} {target}"
+    return moment._replace(fixation=tuple(fixations.path[pair]), object=id, label=label)
 
 
 def _write(target: Path, size: tuple[int, int], pictures: Iterator[tuple[Picture, int]], count: int) -> None:

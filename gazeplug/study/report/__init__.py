@@ -48,7 +48,7 @@ def report(
     scripts = [recipe_for(study, script, model, visibility).rules for script in given]
     try:
         with Sheets(None if csv is None else Path(csv)) as sheets:
-            findings, read = Findings(sheets), partial(read_session, study.looks, study.cache)
+            findings, read = Findings(sheets), partial(read_session, study.fixations, study.cache)
             for session in study.visit(read, [str(path) for path in study.paths], "Reading"):
                 findings.add(session)
             learned, evaluation, notes = finished, None, list[str]()
@@ -70,7 +70,7 @@ def report(
                 "notes": list(dict.fromkeys(notes)),
             }
             sheets.add("importance", _ENTRY, entries)
-            write_text(output, render(figures, findings, learned, study.looks))
+            write_text(output, render(figures, findings, learned, study.fixations))
             sheets.save()
     except OSError as error:
         raise FileError(

@@ -13,7 +13,7 @@ import numpy as np
 
 from gazeplug.core.errors import require
 from gazeplug.core.grid import Floats
-from gazeplug.importance.entry import Entry
+from gazeplug.importance.content import Entry
 from gazeplug.study.report.quality import POOR_ERROR
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import numpy as np
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.recording.reader import Recording
 from gazeplug.recording.recorder import VIEW_RATE
-from gazeplug.study.fixations.objects import Looks
+from gazeplug.study.fixations.objects import ObjectFixations
 from gazeplug.study.fixations.pairs import STALE
 
 
@@ -36,35 +36,35 @@ def label(tags: Iterable[str]) -> str:
     return " & ".join(sorted(tags))
 
 
-def fixated_rows(looks: Looks) -> Indices:
-    """For each view during a fixation, the fixated object's row in `looks.features`, or -1."""
-    features = looks.features
+def fixated_rows(fixations: ObjectFixations) -> Indices:
+    """For each view during a fixation, the fixated object's row in `fixations.features`, or -1."""
+    features = fixations.features
     frames = np.arange(len(features.starts) - 1).repeat(np.diff(features.starts))
-    keys, wanted = frames << 32 | features.ids, looks.frame << 32 | looks.object[looks.fixation]
+    keys, wanted = frames << 32 | features.ids, fixations.frame << 32 | fixations.object[fixations.fixation]
     rows = keys.searchsorted(wanted)
     return np.where(np.append(keys, -1)[rows] == wanted, rows, -1)
 
 
-def fixated_tags(looks: Looks, rows: Indices) -> list[str]:
+def fixated_tags(fixations: ObjectFixations, rows: Indices) -> list[str]:
     """The tags of each fixation's object, when it was last seen in that fixation."""
-    kind = np.zeros(len(looks.start), int)
-    kind[looks.fixation[rows >= 0]] = looks.features.kind[rows[rows >= 0]]
-    labels = [label(tags) for tags in looks.features.kinds]
+    kind = np.zeros(len(fixations.start), int)
+    kind[fixations.fixation[rows >= 0]] = fixations.features.kind[rows[rows >= 0]]
+    labels = [label(tags) for tags in fixations.features.kinds]
     return [labels[each] for each in kind.tolist()]
 
 
-def exposures(recording: Recording, looks: Looks, tags: list[str]) -> list[Exposure]:
+def exposures(recording: Recording, fixations: ObjectFixations, tags: list[str]) -> list[Exposure]:
     """`tags` are those of each fixation's object."""
     looked: dict[tuple[int, str], list[int]] = {}
-    for fixation, key in enumerate(zip(looks.object.tolist(), tags, strict=True)):
+    for fixation, key in enumerate(zip(fixations.object.tolist(), tags, strict=True)):
         looked.setdefault(key, []).append(fixation)
     results = []
     for id, kind, background, first_seen, seen, coverage in _seen(recording):
         name = label(recording.kinds[kind])
         own = looked.get((id, name), [])
         # A fixation is longer than its views by up to a view's time.
-        seconds = min(float(looks.duration[own].sum()), seen)
-        first = max(looks.start.item(own[0]), first_seen) if own else None
+        seconds = min(float(fixations.duration[own].sum()), seen)
+        first = max(fixations.start.item(own[0]), first_seen) if own else None
         wait = None if first is None else first - first_seen
         results.append(
             Exposure(id, name, background, seen, seconds, len(own), first_seen, first, wait, coverage)

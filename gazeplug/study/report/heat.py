@@ -3,7 +3,7 @@
 import numpy as np
 
 from gazeplug.core.grid import Floats, Indices
-from gazeplug.study.fixations.objects import Looks
+from gazeplug.study.fixations.objects import ObjectFixations
 from gazeplug.study.report.exposure import label
 
 SCREEN = (54, 96)
@@ -12,20 +12,20 @@ MARGIN = 0.25
 """How far a map of an object reaches beyond its bounding window, in that window's sides."""
 
 
-def on_screen(looks: Looks) -> dict[str, Floats]:
+def on_screen(fixations: ObjectFixations) -> dict[str, Floats]:
     """A map for each phase."""
-    maps, (x, y) = {}, looks.path.T
-    for place, phase in enumerate(looks.phases):
-        own = looks.phase[looks.fixation] == place
-        maps[phase] = np.histogram2d(y[own], x[own], SCREEN, [(0, 1)] * 2, weights=looks.seconds[own])[0]
+    maps, (x, y) = {}, fixations.path.T
+    for place, phase in enumerate(fixations.phases):
+        own = fixations.phase[fixations.fixation] == place
+        maps[phase] = np.histogram2d(y[own], x[own], SCREEN, [(0, 1)] * 2, weights=fixations.seconds[own])[0]
     return maps
 
 
-def within_objects(looks: Looks, rows: Indices) -> dict[str, Floats]:
+def within_objects(fixations: ObjectFixations, rows: Indices) -> dict[str, Floats]:
     """A map for each set of tags in the foreground. `rows` are those of `fixated_rows`."""
-    features = looks.features
+    features = fixations.features
     counted = np.append(features.foreground, False)[rows]
-    rows, (x, y), seconds = rows[counted], looks.path[counted].T, looks.seconds[counted]
+    rows, (x, y), seconds = rows[counted], fixations.path[counted].T, fixations.seconds[counted]
     left, right, top, bottom = (features.columns[name][rows] for name in ("bw_x", "bw_X", "bw_Y", "bw_y"))
     across, down = (2 * x - 1 - left) / (right - left), (1 - 2 * y - top) / (bottom - top)
     maps, edges = {}, [(-MARGIN, 1 + MARGIN)] * 2

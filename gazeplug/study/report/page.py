@@ -7,7 +7,7 @@ from typing import Any
 from gazeplug.core.errors import require
 from gazeplug.core.grid import Floats
 from gazeplug.importance.map import ImportanceMap
-from gazeplug.study.fixations.objects import LookOptions
+from gazeplug.study.fixations.objects import FixationOptions
 from gazeplug.study.report import charts, heat
 from gazeplug.study.report.findings import Findings
 from gazeplug.study.report.quality import POOR_ERROR
@@ -19,7 +19,7 @@ GENERATOR = '<meta name="generator" content="gazeplug">'
 
 
 def render(
-    figures: dict[str, Any], findings: Findings, learned: ImportanceMap | None, options: LookOptions
+    figures: dict[str, Any], findings: Findings, learned: ImportanceMap | None, options: FixationOptions
 ) -> str:
     jinja2 = require("jinja2", "report")
     environment = jinja2.Environment(

@@ -8,7 +8,7 @@ import numpy as np
 from gazeplug.core.grid import Floats
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations.drift import Drift
-from gazeplug.study.fixations.objects import Looks
+from gazeplug.study.fixations.objects import ObjectFixations
 
 POOR_ERROR = 1.5
 """Degrees. Beyond this, a fixation is often given to its object's neighbour."""
@@ -33,11 +33,11 @@ def losses(recording: Recording) -> tuple[Floats, Floats]:
     return edges, (1 - (valid + 1) / due).clip(0, 1) if due else np.ones(_LOSS_STEPS)
 
 
-def quality(recording: Recording, looks: Looks, corrected: bool) -> dict[str, Any]:
+def quality(recording: Recording, fixations: ObjectFixations, corrected: bool) -> dict[str, Any]:
     """Plain figures; NaN is unknown. `doubts` are reasons to think of leaving the recording out."""
     seconds, tracker, rate = recording.end - recording.start, recording.tracker, _rate(recording)
     found = int(np.isfinite(recording.gaze.x).sum())
-    recorded, left = errors(looks.drift)
+    recorded, left = errors(fixations.drift)
     known = len(left) > 0
     figures: dict[str, Any] = {
         "participant": recording.participant,
@@ -45,9 +45,9 @@ def quality(recording: Recording, looks: Looks, corrected: bool) -> dict[str, An
         "tracker": tracker.name if tracker else "",
         "rate_hz": rate,
         "valid": found / max(len(recording.gaze), rate * seconds, 1),
-        "fixations": len(looks.start),
-        "fixating": min(float(looks.duration.sum()) / seconds, 1.0) if seconds else 0.0,
-        "largest_drift_deg": float(np.hypot(*looks.drift.offset.T).max()) if known else math.nan,
+        "fixations": len(fixations.start),
+        "fixating": min(float(fixations.duration.sum()) / seconds, 1.0) if seconds else 0.0,
+        "largest_drift_deg": float(np.hypot(*fixations.drift.offset.T).max()) if known else math.nan,
         "error_recorded_deg": float(recorded.mean()) if known else math.nan,
         "error_corrected_deg": float(left.mean()) if known else math.nan,
     }

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gazeplug.core.grid import Floats
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations import cache
-from gazeplug.study.fixations.objects import LookOptions, read_looks
+from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 from gazeplug.study.report import charts, heat
 from gazeplug.study.report.exposure import Exposure, exposures, fixated_rows, fixated_tags
 from gazeplug.study.report.quality import errors, losses, quality
@@ -26,19 +26,26 @@ class Session(NamedTuple):
     within_objects: dict[str, Floats]
 
 
-def read_session(options: LookOptions, cached: bool, path: Path, name: str) -> Session:
+def read_session(options: FixationOptions, cached: bool, path: Path, name: str) -> Session:
     """`name` is the file's as the user gave it."""
-    looks = read_looks(path, options)
-    rows = fixated_rows(looks)
-    tags = fixated_tags(looks, rows)
+    fixations = read_fixations(path, options)
+    rows = fixated_rows(fixations)
+    tags = fixated_tags(fixations, rows)
     with Recording(path) as recording:
-        figures, seen = quality(recording, looks, options.drift), exposures(recording, looks, tags)
+        figures, seen = quality(recording, fixations, options.drift), exposures(recording, fixations, tags)
         lost, (width, height) = losses(recording), recording.size_at([recording.end])[0]
     if cached:
-        cache.remember(path, options, looks)
-    drift, gazed = looks.drift, options.crosshair is None
-    columns = (looks.start, looks.duration, looks.x, looks.y, looks.pursuit, looks.object)
-    phases = [looks.phases[place] for place in looks.phase.tolist()]
+        cache.remember(path, options, fixations)
+    drift, gazed = fixations.drift, options.crosshair is None
+    columns = (
+        fixations.start,
+        fixations.duration,
+        fixations.x,
+        fixations.y,
+        fixations.pursuit,
+        fixations.object,
+    )
+    phases = [fixations.phases[place] for place in fixations.phase.tolist()]
     return Session(
         {"file": name, **figures, "doubts": figures["doubts"] if gazed else []},
         charts.accuracy(drift.time, *errors(drift), *lost) if gazed else "",
@@ -48,6 +55,6 @@ def read_session(options: LookOptions, cached: bool, path: Path, name: str) -> S
         list(
             zip(*(column.tolist() for column in (drift.time, *drift.offset.T, *errors(drift))), strict=True)
         ),
-        heat.on_screen(looks),
-        heat.within_objects(looks, rows),
+        heat.on_screen(fixations),
+        heat.within_objects(fixations, rows),
     )

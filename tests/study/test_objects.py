@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 import gazeplug as gp
 from gazeplug.recording.recorder import Recorder
 from gazeplug.study.fixations.kernel import Kernel
-from gazeplug.study.fixations.objects import LookOptions, read_looks
+from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 from tests.recording.synthetic import LAYOUT, SIZE, TRACKER, Playtest, record, view
 
-AS_RECORDED = LookOptions(drift=False)
+AS_RECORDED = FixationOptions(drift=False)
 WALL = {100: (0, 0, *SIZE)}
 
 
@@ -24,7 +24,7 @@ def walled():
 def stare(path, boxes, point, **options):
     """The object of one steady look."""
     record(path, 0.8, lambda t: view(t, boxes, walled()), lambda t: point, **options)
-    (id,) = read_looks(path, AS_RECORDED).object
+    (id,) = read_fixations(path, AS_RECORDED).object
     return id
 
 
@@ -73,7 +73,7 @@ def test_a_vast_kernel_is_thinned(tmp_path):
     path = record(
         tmp_path / "a.gaze", 1, lambda t: view(t, WALL, layout=layout), lambda t: (400, 300), tracker=tracker
     )
-    assert len(read_looks(path).object) == 1
+    assert len(read_fixations(path).object) == 1
 
 
 def test_gaze_off_the_frame_is_on_nothing(tmp_path):
@@ -94,14 +94,14 @@ def test_a_playtest_gives_its_targets_phases_and_times(tmp_path, method, rate):
         start=70,
         phases={72: "a", 74: "b", 76: "a"},
     )
-    looks = read_looks(path, LookOptions(method, drift=False))
-    middles = looks.start + looks.duration / 2
-    assert looks.duration.sum() > 6 and looks.phases == ("", "a", "b")
-    assert looks.object.tolist() == [play.target(middle) for middle in middles]
-    assert looks.phase.tolist() == [(0, 1, 2, 1)[int(middle / 2)] for middle in middles]
-    assert np.median(abs(np.stack([looks.x, looks.y], 1) * SIZE - [*map(play.eye, middles)])) < 1
-    assert np.bincount(looks.fixation, looks.seconds) == pytest.approx(looks.duration)
-    assert np.diff(looks.features.starts).tolist() == [13] * (looks.frame.max() + 1)
+    fixations = read_fixations(path, FixationOptions(method, drift=False))
+    middles = fixations.start + fixations.duration / 2
+    assert fixations.duration.sum() > 6 and fixations.phases == ("", "a", "b")
+    assert fixations.object.tolist() == [play.target(middle) for middle in middles]
+    assert fixations.phase.tolist() == [(0, 1, 2, 1)[int(middle / 2)] for middle in middles]
+    assert np.median(abs(np.stack([fixations.x, fixations.y], 1) * SIZE - [*map(play.eye, middles)])) < 1
+    assert np.bincount(fixations.fixation, fixations.seconds) == pytest.approx(fixations.duration)
+    assert np.diff(fixations.features.starts).tolist() == [13] * (fixations.frame.max() + 1)
 
 
 def test_a_followed_target_is_found_and_the_latency_matters(tmp_path):
@@ -114,16 +114,20 @@ def test_a_followed_target_is_found_and_the_latency_matters(tmp_path):
     for latency, expected in ((0.15, 1), (0, 100)):
         tracker = TRACKER._replace(latency=latency)
         path = record(tmp_path / f"{latency}.gaze", 2, scene, lambda t: (x(t - 0.15), 300), tracker=tracker)
-        looks = read_looks(path, AS_RECORDED)
-        assert set(looks.object.tolist()) == {expected} and looks.pursuit.all() and looks.duration.sum() > 1.6
+        fixations = read_fixations(path, AS_RECORDED)
+        assert (
+            set(fixations.object.tolist()) == {expected}
+            and fixations.pursuit.all()
+            and fixations.duration.sum() > 1.6
+        )
 
 
 def test_a_long_stare_is_split_only_where_the_object_changes(tmp_path):
     path = record(
         tmp_path / "a.gaze", 6, lambda t: view(t, {1 + (t >= 3): (300, 200, 500, 400)}), lambda t: (400, 300)
     )
-    looks = read_looks(path)
-    assert looks.object.tolist() == [1, 2] and looks.duration == pytest.approx([3, 3], abs=0.5)
+    fixations = read_fixations(path)
+    assert fixations.object.tolist() == [1, 2] and fixations.duration == pytest.approx([3, 3], abs=0.5)
 
 
 def test_only_the_trackers_gaze_counts_and_never_the_focus(tmp_path):
@@ -132,7 +136,7 @@ def test_only_the_trackers_gaze_counts_and_never_the_focus(tmp_path):
             pulled = gp.Focus(time, (650, 300), (150, 300), object=2, state="fixation")
             shown = view(time, {1: (100, 250, 200, 350), 2: (600, 250, 700, 350)})
             recorder.add(pulled, LAYOUT, [gp.Sample(time, 150, 300)], [shown])
-    assert read_looks(recorder.path).object.tolist() == [1]
+    assert read_fixations(recorder.path).object.tolist() == [1]
 
 
 def test_a_resized_frame_and_a_pause(tmp_path):
@@ -143,9 +147,9 @@ def test_a_resized_frame_and_a_pause(tmp_path):
             shown = view(time, {id: np.array([560, 110, 640, 190]) * scale}, layout=layout)
             sample = gp.Sample(time, 600 * scale, 150 * scale)
             recorder.add(gp.Focus(time), layout, [sample], [] if 1 < time < 10 else [shown])
-    looks = read_looks(recorder.path)
-    assert looks.object.tolist() == [1, 2] and looks.duration.sum() < 6.1
-    assert [*looks.x, *looks.y] == pytest.approx([0.75, 0.75, 0.25, 0.25], abs=0.01)
+    fixations = read_fixations(recorder.path)
+    assert fixations.object.tolist() == [1, 2] and fixations.duration.sum() < 6.1
+    assert [*fixations.x, *fixations.y] == pytest.approx([0.75, 0.75, 0.25, 0.25], abs=0.01)
 
 
 def test_the_crosshair_stands_in_for_a_missing_tracker(tmp_path):
@@ -154,14 +158,14 @@ def test_the_crosshair_stands_in_for_a_missing_tracker(tmp_path):
 
     path = record(tmp_path / "a.gaze", 3, scene, None)
     with pytest.raises(gp.FileError, match=r"no gaze.*attach.*--crosshair"):
-        read_looks(path)
-    looks = read_looks(path, LookOptions(crosshair=(0.5, 0.5)))
-    assert looks.object.tolist() == [1, 2] and looks.duration == pytest.approx([1.5, 1.5])
-    assert read_looks(path, LookOptions(crosshair=(0.25, 0.25))).object.tolist() == [3]
+        read_fixations(path)
+    fixations = read_fixations(path, FixationOptions(crosshair=(0.5, 0.5)))
+    assert fixations.object.tolist() == [1, 2] and fixations.duration == pytest.approx([1.5, 1.5])
+    assert read_fixations(path, FixationOptions(crosshair=(0.25, 0.25))).object.tolist() == [3]
 
 
 @pytest.mark.parametrize("point", [(np.nan, np.nan), (1e30, -1e30)])
 @pytest.mark.parametrize("seconds", [0, 2])
 def test_an_eye_that_is_always_lost_has_no_fixations(tmp_path, point, seconds):
-    looks = read_looks(record(tmp_path / "a.gaze", seconds, Playtest().scene, lambda t: point))
-    assert len(looks.start) == len(looks.seconds) == len(looks.features) == 0
+    fixations = read_fixations(record(tmp_path / "a.gaze", seconds, Playtest().scene, lambda t: point))
+    assert len(fixations.start) == len(fixations.seconds) == len(fixations.features) == 0
