@@ -1,5 +1,6 @@
 """`GazeHook`: wires a source, the GPU, the pipeline and a recording together."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Mapping
@@ -20,7 +21,8 @@ from gazeplug.estimate.snap import Snap
 from gazeplug.gpu.capture import Capture, Moment
 from gazeplug.gpu.inputs import Image
 from gazeplug.gpu.overlay import draw_overlay
-from gazeplug.pipeline.step import Method, Pipeline
+from gazeplug.pipeline.gate import Gate
+from gazeplug.pipeline.step import CERTAINTY, Method, Pipeline
 from gazeplug.sources.base import Source, Status
 
 if TYPE_CHECKING:
@@ -42,6 +44,7 @@ class GazeHook:
         method: "fused", "snap" or "raw".
         blocking: wait for the GPU, so that each answer belongs to its frame and repeats exactly.
         dwell: seconds until the dwell event, for objects that have no threshold of their own.
+        certainty: the probability that `fused` needs before a dwell event. More gives fewer false ones.
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
     """
@@ -56,6 +59,7 @@ class GazeHook:
         method: Method = "fused",
         blocking: bool = False,
         dwell: float = 0.6,
+        certainty: float = CERTAINTY,
         snap: Snap | None = None,
         saliency_size: int = 64,
     ) -> None:
@@ -68,15 +72,16 @@ class GazeHook:
         self.objects = Objects()
         self.blocking = blocking
         self._pipeline = Pipeline(
-            self._tracker(), method=method, importance=importance, dwell=dwell, snap=snap
+            self._tracker(), method=method, importance=importance, dwell=dwell, certainty=certainty, snap=snap
         )
         self._capture: Capture | None = Capture(ctx, saliency_size)
         self._recorder: Recorder | None = None
         self._timings: deque[Stats] = deque(maxlen=FRAMES)
         self._calibrated = self._calibration()
         self._cursor = 0
+        self._gate = Gate(0, -math.inf)
         self._arrived: list[SceneView] = []
-        self._focus = Focus(0.0)
+        self._focus = Focus(-math.inf)
 
     def update(
         self,
@@ -114,7 +119,8 @@ class GazeHook:
         self._focus = focus = self._pipeline.step(now, layout, samples, views, objects)
         estimated = perf_counter()
         if recorder and layout:
-            recorder.add(focus, layout, samples, views)
+            kept, samples = self._gate.admit(focus, samples, self._cursor)
+            recorder.add(kept, layout, samples, views)
         view = self._pipeline.view
         age = now - view.time if view else 0
         self._timings.append(Stats.of(began, drawn, read, estimated, perf_counter(), age))
@@ -164,6 +170,7 @@ class GazeHook:
             )
         if self._recorder and not self._recorder.closed:
             raise InputError(f"This hook is already recording to {self._recorder.path}. Close that first.")
+        self._gate = Gate(self._source.read(self._cursor)[1] if self._source else 0, self._focus.time)
         self._recorder = Recorder(path, participant=participant, tracker=self._tracker(), frames=frames)
         return self._recorder
 

@@ -13,10 +13,18 @@ from numpy.typing import ArrayLike, NDArray
 from gazeplug.core.errors import InputError, number
 from gazeplug.core.grid import MAX_ID, Ids, find
 from gazeplug.core.table import ObjectTable
+from gazeplug.core.things import Things
 
 REMEMBERED_REMOVALS = 16_384
 """An id stays barred from focus until it is added again, or this many others have been removed."""
-_COLUMNS = ("serial", "reused", "background", "dwell")  # those that an edit sets as they are
+_COLUMNS = (
+    "serial",
+    "reused",
+    "background",
+    "dwell",
+    "repeat",
+    "certainty",
+)  # set as they are given
 
 
 class _Edit(NamedTuple):
@@ -27,6 +35,8 @@ class _Edit(NamedTuple):
     tags: frozenset[str] | None
     background: bool | None
     dwell: float | None
+    repeat: float | None
+    certainty: float | None
     properties: dict[str, float]
 
 
@@ -38,7 +48,8 @@ class Objects:
     """
 
     def __init__(self) -> None:
-        self._table = ObjectTable()
+        self._things = Things()
+        self._table = ObjectTable(target=self._things.target)
         self._edits: dict[int, _Edit | None] = {}  # None is a removal
         self._serials = itertools.count(1)
         self._removals = np.zeros(0, np.uint32)  # oldest first
@@ -51,6 +62,8 @@ class Objects:
         properties: Mapping[str, float] | None = None,
         *,
         dwell: float | None = None,
+        repeat: float | None = None,
+        certainty: float | None = None,
     ) -> None:
         """Describe a new object. If the id is in use, this is another object, and its dwell starts anew.
 
@@ -60,8 +73,10 @@ class Objects:
             background: walls, floors and sky, which occlude but are never `focus.object`.
             properties: numbers or flags that rule scripts test, such as `velocity`.
             dwell: seconds until its dwell event, if not the hook's default.
+            repeat: seconds between further dwell events while the visit lasts; none by default.
+            certainty: the probability that its dwell event needs, if not the hook's default.
         """
-        id, edit = checked_id(id), _edit(tags, background, properties, dwell)
+        id, edit = checked_id(id), _edit(tags, background, properties, dwell, repeat, certainty)
         reused = self._edits[id] is None if id in self._edits else self._table.is_removed(id)
         self._edits[id] = edit._replace(serial=next(self._serials), reused=reused or None)
 
@@ -73,9 +88,11 @@ class Objects:
         properties: Mapping[str, float] | None = None,
         *,
         dwell: float | None = None,
+        repeat: float | None = None,
+        certainty: float | None = None,
     ) -> None:
         """Change what is given and keep the rest. `tags` replaces the tags; `properties` are merged."""
-        id, edit = checked_id(id), _edit(tags, background, properties, dwell)
+        id, edit = checked_id(id), _edit(tags, background, properties, dwell, repeat, certainty)
         if earlier := self._edits.get(id):
             kept = (old if new is None else new for old, new in zip(earlier[:-1], edit[:-1], strict=True))
             edit = _Edit._make((*kept, earlier.properties | edit.properties))
@@ -90,7 +107,7 @@ class Objects:
         chosen = checked_ids(ids)
         if not isinstance(properties, Mapping | None):
             raise InputError(f'properties is {properties!r}; it must be a dict, such as {{"health": [3]}}.')
-        if misplaced := more.keys() & {"tags", "background", "dwell"}:
+        if misplaced := more.keys() & {"tags", "background", "dwell", "repeat", "certainty"}:
             raise InputError(f"update_many sets only properties. Set {min(misplaced)} with add or update.")
         columns = {
             _name(name): checked_column(name, values, len(chosen))
@@ -113,6 +130,18 @@ class Objects:
         """Forget an object. It is never focused again, even in frames that were drawn before."""
         self._edits[checked_id(id)] = None
 
+    def id_of(self, thing: object) -> int:
+        """A lasting id for any object or name, which `focus.target` gives back. An integer is its own id.
+
+        The object is not kept alive: once the game drops it, its id is removed.
+        """
+        if isinstance(thing, int | np.integer) or thing is None:
+            return checked_id(thing)
+        return self._things.id_of(thing, self._is_taken)
+
+    def _is_taken(self, id: int) -> bool:
+        return id in self._edits or self._table.row(id) >= 0 or self._table.is_removed(id)
+
     def __contains__(self, id: object) -> bool:
         return isinstance(id, Integral) and 0 < int(id) <= MAX_ID and self.table().row(int(id)) >= 0
 
@@ -121,6 +150,8 @@ class Objects:
 
     def table(self) -> ObjectTable:
         """The objects as they are now. Later calls do not change a table that was handed out."""
+        for id in self._things.dead():
+            self._edits[id] = None
         if self._edits:
             edits, self._edits = self._edits, {}
             table = self._with_members(edits)
@@ -200,6 +231,8 @@ def _edit(
     background: bool | None,
     properties: Mapping[str, float] | None,
     dwell: float | None,
+    repeat: float | None,
+    certainty: float | None,
 ) -> _Edit:
     if isinstance(tags, str):
         tags = [tags]
@@ -211,6 +244,8 @@ def _edit(
         None if tags is None else frozenset(map(_name, tags)),
         None if background is None else bool(background),
         None if dwell is None else checked_dwell(dwell),
+        None if repeat is None else checked_dwell(repeat, "repeat", 0.01),
+        None if certainty is None else number("certainty", certainty, 0, 1),
         numbers("properties", properties),
     )
 
@@ -233,9 +268,9 @@ def _name(name: object) -> str:
     return name
 
 
-def checked_dwell(dwell: object) -> float:
+def checked_dwell(dwell: object, name: str = "dwell", least: float = 0) -> float:
     """A dwell threshold in seconds. Infinity means never."""
-    return math.inf if isinstance(dwell, Real) and dwell == math.inf else number("dwell", dwell, 0)
+    return math.inf if isinstance(dwell, Real) and dwell == math.inf else number(name, dwell, least)
 
 
 def checked_id(id: object) -> int:

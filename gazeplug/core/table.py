@@ -1,12 +1,16 @@
 """What the game has said of its objects, at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gazeplug.core.grid import Floats, Ids, Indices, find
+
+
+def own_id(id: int | None) -> int | None:
+    return id
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +25,12 @@ class ObjectTable:
         kind: each object's place in `kinds`, the distinct sets of tags. Kind 0 has none.
         properties: a column for each name, NaN where an object has no value.
         dwell: seconds until the dwell event; NaN for the hook's default.
+        repeat: seconds between further dwell events; NaN or infinite for none.
+        certainty: the probability that a dwell event needs; NaN for the hook's default.
         serial: differs between two objects that had the same id.
         reused: whether the object took over the id of a removed one.
         removed: ids that were removed and not added again, in rising order.
+        target: gives the thing that an id stands for.
     """
 
     ids: Ids = field(default_factory=lambda: np.zeros(0, np.uint32))
@@ -35,6 +42,9 @@ class ObjectTable:
     serial: NDArray[np.int64] = field(default_factory=lambda: np.zeros(1, np.int64))
     reused: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(1, bool))
     removed: Ids = field(default_factory=lambda: np.zeros(0, np.uint32))
+    repeat: Floats = field(default_factory=lambda: np.full(1, np.nan))
+    certainty: Floats = field(default_factory=lambda: np.full(1, np.nan))
+    target: Callable[[int | None], object] = own_id
 
     def rows(self, ids: Ids) -> Indices:
         """The row of each id."""

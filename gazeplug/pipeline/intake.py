@@ -15,29 +15,44 @@ _FLICKER = 0.04  # an eye that is lost again this soon after it was found was no
 _FAR = 1e7  # pixels; further out than this is a tracker's code for a lost eye
 
 
-class Follower:
-    """Feeds `eye`. `seen` is the stamp of the latest sample in which the eye was seen."""
+class Intake:
+    """Feeds `eye`.
+
+    Attributes:
+        seen: the stamp of the latest sample in which the eye was seen.
+        reopened: seconds for which the tracker reported no eye, if it found it again in the latest step.
+    """
 
     def __init__(self, accuracy: Point) -> None:
         self.eye = Eye(accuracy)
         self._waiting: deque[Sample] = deque(maxlen=2**20)
         self._valid = True  # the latest sample
+        self.reopened = 0.0
         self.reset()
 
     def reset(self) -> None:
+        self._latest = self._closed = -math.inf
+        self.lose()
+
+    def lose(self) -> None:
         self.eye.interrupt()
-        self.seen = self._latest = self._found = -math.inf
+        self.seen = self._found = -math.inf
         self._point: Point | None = None
 
     def follow(self, time: float, samples: Sequence[Sample], px_per_degree: Point) -> Point | None:
         """Show the samples that are due to the eye model. Returns the tracker's point, unless it is lost."""
-        across, down = px_per_degree
+        (across, down), self.reopened = px_per_degree, 0.0
         for stamp, x, y in self._due(time, samples):
             if stamp < self._latest or stamp < time - _STALE:
                 continue
             valid = abs(x) + abs(y) < _FAR
+            if stamp - self._latest > SILENCE:  # a silent tracker says nothing of the eyelids
+                self._closed = -math.inf
+            elif self._valid and not valid:
+                self._closed = stamp
             if valid:
-                self._found = self._found if self._valid else stamp
+                if not self._valid:
+                    self._found, self.reopened = stamp, max(self.reopened, stamp - self._closed)
                 self._point, self.seen = (x, y), stamp
                 self.eye.add(stamp, x / across, y / down)
             elif stamp - self._found > _FLICKER:
@@ -45,7 +60,7 @@ class Follower:
             self._latest, self._valid = stamp, valid
         return self._point if time - self._latest <= SILENCE else None
 
-    def _due(self, time: float, samples: Sequence[Sample]) -> list[Sample]:
+    def _due(self, time: float, samples: Sequence[Sample]) -> Sequence[Sample]:
         waiting, due = self._waiting, []
         # One wild stamp, or a clock that began again, must not hold up what follows.
         for sample in samples:

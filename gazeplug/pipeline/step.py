@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
-from gazeplug.core.errors import InputError
-from gazeplug.core.focus import Focus, Pairs
+from gazeplug.core.errors import InputError, number
+from gazeplug.core.focus import Event, Focus, Pairs, State
 from gazeplug.core.history import History
 from gazeplug.core.objects import checked_dwell
 from gazeplug.core.samples import Point, Sample, Tracker
@@ -22,8 +22,10 @@ from gazeplug.estimate.fused.predict import predict
 from gazeplug.estimate.fused.prior import Prior, Weights
 from gazeplug.estimate.raw import with_likelihood
 from gazeplug.estimate.snap import Snap, Snapper
-from gazeplug.pipeline.intake import Follower
-from gazeplug.pipeline.scores import Scores, Unread, pairs
+from gazeplug.pipeline.intake import Intake
+from gazeplug.pipeline.lazy import Deferred, pairs
+from gazeplug.pipeline.presence import DELIBERATE, Attendance
+from gazeplug.pipeline.surface import surface
 from gazeplug.pipeline.visits import Visits
 
 if TYPE_CHECKING:
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
 
 Method = Literal["raw", "snap", "fused"]
 
+CERTAINTY = 0.8
+"""The probability that `fused` needs by default before a dwell event."""
 HOLD = 0.5
 """Seconds after the last good sample for which the point and object hold: longer than a blink."""
 PAUSE = 1.0
@@ -50,15 +54,17 @@ class Pipeline:
         method: Method = "fused",
         importance: "ImportanceMap | None" = None,
         dwell: float = 0.6,
+        certainty: float = CERTAINTY,
         snap: Snap | None = None,
     ) -> None:
         if not isinstance(snap, Snap | None):
             raise InputError(f"snap is {snap!r}; it must be a gp.Snap, such as gp.Snap(window_scale=2).")
         self.snap = snap or Snap()
         self._snapper = Snapper(self.snap)
-        self._visits = Visits(checked_dwell(dwell))
+        self._visits = Visits(checked_dwell(dwell), number("certainty", certainty, 0, 1))
+        self._attendance = Attendance()
         self._history = History()
-        self._unread = Unread()
+        self._deferred = Deferred()
         self._time = self._heard = self._counted = -math.inf
         self._held: Estimate | None = None
         self.retrack(tracker)
@@ -99,13 +105,15 @@ class Pipeline:
         """Go on with a tracker that was calibrated anew, forgetting what was learned of its errors."""
         self.tracker = tracker
         accuracy = tracker.accuracy if tracker else (1.0, 1.0)
-        self._follower = Follower(accuracy)
+        self._intake = Intake(accuracy)
         self._fuser = Fuser(accuracy, self._prior_of)
 
     def reset(self) -> None:
         """Forget the scene and the eye's path, but not what was learned of the tracker."""
         self._history.clear()
         self._lose()
+        self._intake.reset()
+        self._before_blink: tuple[int | None, ObjectTable] | None = None
         self._cut = True
         self._counted = self._time
 
@@ -139,21 +147,19 @@ class Pipeline:
         for arrived in views:
             if time - PAUSE <= arrived.time <= time:
                 self._history.add(arrived)
-        seen = self._follower.seen
-        raw = self._follower.follow(time, samples, layout.px_per_degree) if layout else None
-        if self._follower.seen != seen:
+        seen = self._intake.seen
+        raw = self._intake.follow(time, samples, layout.px_per_degree) if layout else None
+        if self._intake.seen != seen:
             self._heard = time
         view = self._history.newest
         fits = layout and view and _fits(view.layout, layout)
         if layout is None or view is None or not (fits or self._held):
             return Focus(time, raw=raw, state="lost" if self.tracker else "predicted", events=events)
-        importance = self._importance_of(view)
         if self.tracker is None:
             before = self._held and self._held.object
             guess = predict(self._prior_of(view), objects.for_frame(view.objects), before)
             self._held = guess = _rescaled(guess, view.layout, layout)
-            candidates = partial(pairs, guess.ids, guess.chances)
-            return Focus(time, guess.point, None, *guess[1:4], "predicted", 0.0, (), candidates, importance)
+            return self._focus(time, guess, None, "predicted", (), view, layout, objects)
 
         estimate: Estimate | None
         if raw and fits:
@@ -162,23 +168,70 @@ class Pipeline:
             # A tracker that is late is waited for, and the wait counts once it speaks again.
             counted = max(min(time, self._heard + _PATIENCE), self._counted)
             # Of a hitch only the present look counts: no frame saw where the earlier ones fell.
-            look = self._follower.eye.look
+            look = self._intake.eye.look
             longest = max(time - look.began if look else 0, _PATIENCE)
             watched, self._counted = min(counted - self._counted, longest), counted
+            self._attendance.see(time, estimate, layout.size)
+            events += self._blink(time, view, objects)
+            settled = self._attendance.settled(time) and self._intake.eye.state != "saccade"
+            if self._heard == time:
+                self._before_blink = (estimate.object, objects) if settled else None
         else:
             estimate, watched, self._counted = self._hold(time, view, objects), 0, time
-        events += self._visits.step(time, estimate and estimate.object, watched, objects)
+        events += self._visits.step(time, estimate and estimate.object, watched, 1.0, objects)
         if estimate is None:
-            return Focus(time, events=events, _importance=importance)
-        state, dwell = self._follower.eye.state if raw else "lost", self._visits.dwell
-        candidates = partial(pairs, estimate.ids, estimate.chances)
-        return Focus(time, estimate.point, raw, *estimate[1:4], state, dwell, events, candidates, importance)
+            return Focus(time, events=events, _importance=self._importance_of(view))
+        state = self._intake.eye.state if raw else "lost"
+        return self._focus(time, estimate, raw, state, events, view, layout, objects)
+
+    def _focus(
+        self,
+        time: float,
+        estimate: Estimate,
+        raw: Point | None,
+        state: State,
+        events: tuple[Event, ...],
+        view: SceneView,
+        layout: Layout,
+        objects: ObjectTable,
+    ) -> Focus:
+        return Focus(
+            time,
+            estimate.point,
+            raw,
+            *estimate[1:4],
+            state,
+            self._visits.dwell,
+            events,
+            self._visits.progress,
+            self._attendance.presence,
+            partial(pairs, estimate.ids, estimate.chances),
+            self._importance_of(view),
+            self._deferred(surface, view, layout, estimate),
+            objects.target,
+        )
+
+    def _blink(self, time: float, view: SceneView, objects: ObjectTable) -> tuple[Event, ...]:
+        """The event of eyes that have just opened again, with the object on which they closed."""
+        duration = self._intake.reopened
+        if not (
+            self._before_blink and DELIBERATE[0] <= duration <= DELIBERATE[1] and self._attendance.inside
+        ):
+            return ()
+        id, then = self._before_blink
+        if id and not (
+            objects.can_focus(id)
+            and objects.serial[objects.row(id)] == then.serial[then.row(id)]
+            and id in view.grid.ids
+        ):
+            id = None
+        return (Event("blink", id, time, duration, objects.target),)
 
     def _estimate(
         self, time: float, view: SceneView, objects: ObjectTable, raw: Point, tracker: Tracker
     ) -> Estimate:
         if self._method == "fused":
-            return self._fuser.estimate(time, self._follower.eye, tracker.latency, self._history, objects)
+            return self._fuser.estimate(time, self._intake.eye, tracker.latency, self._history, objects)
         (across, down), objects = view.layout.px_per_degree, objects.for_frame(view.objects)
         accuracy = tracker.accuracy[0] * across, tracker.accuracy[1] * down
         if self._method == "snap":
@@ -187,7 +240,7 @@ class Pipeline:
 
     def _hold(self, time: float, view: SceneView, objects: ObjectTable) -> Estimate | None:
         """The last estimate, less and less sure, while the eye is lost and its object is still there."""
-        held, lost_for = self._held, time - self._follower.seen
+        held, lost_for = self._held, time - self._intake.seen
         if held is None or lost_for >= HOLD:
             self._lose()
             return None
@@ -203,7 +256,8 @@ class Pipeline:
 
     def _lose(self) -> None:
         self._held = None
-        self._follower.reset()
+        self._intake.lose()
+        self._attendance.lose()
         self._snapper.interrupt()
         self._fuser.interrupt()
 
@@ -216,7 +270,11 @@ class Pipeline:
     def _importance_of(self, view: SceneView) -> Pairs:
         if self._importance is None:
             return tuple
-        return self._unread.watch(Scores(self._importance.scores, view))
+        return self._deferred(_scores, self._importance, view)
+
+
+def _scores(importance: "ImportanceMap", view: SceneView) -> list[tuple[int, float]]:
+    return list(pairs(view.grid.ids, importance.scores(view)))
 
 
 def _fits(old: Layout, new: Layout) -> bool:
