@@ -26,6 +26,7 @@ from gazeplug.gpu.inputs import GLTexture
 from gazeplug.gpu.item_buffer import ItemBuffer, clear_ids
 from gazeplug.hook import GazeHook
 from gazeplug.pipeline.step import Pipeline
+from gazeplug.shapes import Shapes
 from gazeplug.sources.base import Source, Status
 from gazeplug.sources.degraded import TrackerModel, degrade
 from gazeplug.sources.mouse import MouseSource
@@ -70,6 +71,7 @@ __all__ = [
     "Sample",
     "SceneView",
     "Screen",
+    "Shapes",
     "Snap",
     "Source",
     "SourceError",

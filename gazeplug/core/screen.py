@@ -73,7 +73,7 @@ class Screen:
             raise InputError(f"monitor is {monitor!r}; pass a gp.Monitor. Its rectangle goes to place.")
         self._px_per_degree = None if px_per_degree is None else pair("px_per_degree", px_per_degree, 0.01)
         self._given = monitor
-        self._calibrated: Monitor | None = None
+        self.calibrated: Monitor | None = None
         self._assumed = monitor or (Monitor.saved() if px_per_degree is None else None) or Monitor()
         self._follow: Callable[[Screen], None] | None = None
         self._placed: tuple[Rect, Rect, Point | None] | None = None
@@ -93,15 +93,20 @@ class Screen:
     @property
     def monitor(self) -> Monitor:
         """The size and distance in use."""
-        return self._given or self._calibrated or self._assumed
+        return self._given or self.calibrated or self._assumed
 
     @monitor.setter
     def monitor(self, monitor: Monitor) -> None:
         self._given = monitor
 
+    @property
+    def uses_gl(self) -> bool:
+        """False if the window is known to be drawn without OpenGL, whatever context is current."""
+        return True
+
     def _prefer(self, calibrated: Monitor | None) -> None:
         """A source's accuracy in degrees holds for the size and distance at which it was measured."""
-        self._calibrated = calibrated
+        self.calibrated = calibrated
 
     def place(
         self,
@@ -122,6 +127,14 @@ class Screen:
         pixels = None if framebuffer is None else pair("framebuffer", framebuffer, 0)
         if min(*where[2:], *whole[2:], *(pixels or ())) > 0:  # a minimised window keeps its last place
             self._placed = (where, whole, pixels)
+
+    def window_size(self) -> tuple[int, int] | None:
+        """The window's size in pixels, once it is placed."""
+        if self._placed is None:
+            return None
+        window, _, pixels = self._placed
+        width, height = pixels or window[2:]
+        return round(width), round(height)
 
     def layout(self, size: tuple[int, int], viewport: Rect | None = None) -> Layout:
         """The layout of a frame of `size` pixels, which fills the window unless it has a `viewport`.
