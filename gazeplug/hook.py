@@ -14,11 +14,12 @@ from gazeplug.core.errors import ClosedError, InputError, SourceError, number
 from gazeplug.core.focus import Focus
 from gazeplug.core.objects import Objects, checked_id, numbers
 from gazeplug.core.samples import Sample, Tracker
+from gazeplug.core.schedule import BOTH, IDS, NOTHING, VIEW_RATE, Work
 from gazeplug.core.screen import Layout, Screen
-from gazeplug.core.stats import FRAMES, Stats
+from gazeplug.core.stats import FRAMES, Readings, Stats
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.snap import Snap
-from gazeplug.gpu.capture import Capture, Moment
+from gazeplug.gpu.capture import Capture, Inputs, ItemBufferInput
 from gazeplug.gpu.inputs import Image
 from gazeplug.gpu.overlay import draw_overlay
 from gazeplug.pipeline.gate import Gate
@@ -42,11 +43,12 @@ class GazeHook:
         screen: relates pixels to degrees and to the desktop. By default the frame fills the monitor.
         importance: a learned map, which gives `focus.importance` and sharpens `fused`.
         method: "fused", "snap" or "raw".
-        blocking: wait for the GPU, so that each answer belongs to its frame and repeats exactly.
+        blocking: wait for the GPU, so that answers repeat exactly.
         dwell: seconds until the dwell event, for objects that have no threshold of their own.
         certainty: the probability that `fused` needs before a dwell event. More gives fewer false ones.
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
+        view_rate: how many times a second `fused` reads the frame and its ids: from 10 to `math.inf`.
     """
 
     def __init__(
@@ -62,6 +64,7 @@ class GazeHook:
         certainty: float = CERTAINTY,
         snap: Snap | None = None,
         saliency_size: int = 64,
+        view_rate: float = VIEW_RATE,
     ) -> None:
         if not isinstance(source, Source | None):
             raise InputError(
@@ -74,20 +77,21 @@ class GazeHook:
         self._pipeline = Pipeline(
             self._tracker(), method=method, importance=importance, dwell=dwell, certainty=certainty, snap=snap
         )
-        self._capture: Capture | None = Capture(ctx, saliency_size)
+        self._capture: Capture | None = Capture(ctx, self.objects, saliency_size, view_rate)
         self._recorder: Recorder | None = None
-        self._timings: deque[Stats] = deque(maxlen=FRAMES)
+        self._timings: deque[Readings] = deque(maxlen=FRAMES)
         self._calibrated = self._calibration()
         self._cursor = 0
         self._gate = Gate(0, -math.inf)
         self._arrived: list[SceneView] = []
-        self._focus = Focus(-math.inf)
+        self._focus = self._previous = Focus(-math.inf)
 
     def update(
         self,
         frame: Image | None = None,
-        ids: Image | None = None,
+        ids: ItemBufferInput | None = None,
         *,
+        depth: Image | None = None,
         player: Mapping[str, float] | None = None,
         time: float | None = None,
     ) -> Focus:
@@ -96,34 +100,39 @@ class GazeHook:
         Args:
             frame: a texture, or uint8 RGB of shape (height, width, 3 or 4). By default the viewport of the
                 framebuffer now bound.
-            ids: the item buffer, an integer texture or array of the frame's size. Without it there are no
-                objects, and only saliency corrects the point.
+            ids: the item buffer: a texture or array of the frame's size that holds integers or `id_colour`s,
+                or `Shapes`, or a function that returns one and is called only in frames whose ids are read.
+                Without it there are no objects, and only saliency corrects the point.
+            depth: a depth texture or an array of the frame's size, which gives `focus.depth`.
             player: numbers and flags that rule scripts see as `Player.name`.
             time: seconds on your own clock, if you pass the same to `PushSource.push`.
         """
         began = perf_counter()
         capture = self._open()
         now = began if time is None else number("time", time)
-        if self._source:
-            self._source.check_time(time)
+        source = self._source
+        if source:
+            source.check_time(time)
         recorder = self._recorder if self._recorder and not self._recorder.closed else None
-        objects = self.objects.table()
-        moment = Moment(
-            now, objects, numbers("player", player), bool(recorder and recorder.wants_picture(now))
+        wants_picture = recorder.wants_picture if recorder else None
+        inputs = Inputs(frame, ids, depth, numbers("player", player), now, wants_picture)
+        in_pixels = source is None or source.space == "frame"
+        layout, views = capture.submit(
+            inputs, self._screen, in_pixels, self._demand(now, depth), self.blocking
         )
-        layout, views = capture.submit(frame, ids, self._screen, moment, self.blocking)
         views, self._arrived = self._arrived + views, []
         drawn = perf_counter()
         samples = self._samples(now, layout) if layout else []
         read = perf_counter()
-        self._focus = focus = self._pipeline.step(now, layout, samples, views, objects)
+        focus = self._pipeline.step(now, layout, samples, views, self.objects.table())
+        self._previous, self._focus = self._focus, focus
         estimated = perf_counter()
         if recorder and layout:
             kept, samples = self._gate.admit(focus, samples, self._cursor)
             recorder.add(kept, layout, samples, views)
         view = self._pipeline.view
         age = now - view.time if view else 0
-        self._timings.append(Stats.of(began, drawn, read, estimated, perf_counter(), age))
+        self._timings.append((began, drawn, read, estimated, perf_counter(), age))
         return focus
 
     def hint(self, id: int | None) -> None:
@@ -142,16 +151,16 @@ class GazeHook:
         self._pipeline.reset()
 
     def saliency(self) -> NDArray[np.float32]:
-        """The latest frame's bottom-up map from 0 to 1, top row first. It may wait for the GPU."""
+        """The newest view's bottom-up map from 0 to 1, top row first. It may wait for the GPU."""
         return self._latest_view().saliency.copy()
 
     def attention(self) -> NDArray[np.float32]:
-        """The latest frame's prior, top row first: each cell's chance of being looked at. It may wait."""
+        """The newest view's prior, top row first: each cell's chance of being looked at. It may wait."""
         return self._pipeline.attention(self._latest_view())
 
     def draw_overlay(self) -> None:
         """Draw saliency, ids, the uncertainty window and both gaze points over the bound framebuffer."""
-        with self._open().current(arrays=False) as device:
+        with self._open().attachment.current(arrays=False) as device:
             if view := self.view:
                 accuracy = self.source.accuracy if self.source else (0, 0)
                 x, y = np.multiply(accuracy, view.layout.px_per_degree) * self._pipeline.snap.window_scale
@@ -172,6 +181,7 @@ class GazeHook:
             raise InputError(f"This hook is already recording to {self._recorder.path}. Close that first.")
         self._gate = Gate(self._source.read(self._cursor)[1] if self._source else 0, self._focus.time)
         self._recorder = Recorder(path, participant=participant, tracker=self._tracker(), frames=frames)
+        self._open().schedule.restart()
         return self._recorder
 
     @property
@@ -217,14 +227,14 @@ class GazeHook:
     @property
     def stats(self) -> Stats:
         """Where the time of `update` goes."""
-        return Stats.median(self._timings)
+        return Stats.mean(self._timings)
 
     def close(self) -> None:
         """End any recording and free the GL objects. Closing twice is harmless."""
         if self._recorder:
             self._recorder.close()
         if self._capture:
-            self._capture.close()
+            self._capture.attachment.close()
         self._capture = None
 
     def __enter__(self) -> Self:
@@ -237,6 +247,14 @@ class GazeHook:
         if self._capture is None:
             raise ClosedError("This GazeHook is closed. Make a new one.")
         return self._capture
+
+    def _demand(self, now: float, depth: Image | None) -> Work:
+        """What must be read of this frame, whatever the schedule says."""
+        if (method := self._pipeline.method) != "fused":
+            return BOTH if method == "snap" else IDS
+        # A dwell event must not fire on an object that has left, so the last frames before it are all read.
+        left, rise = 1 - self._focus.progress, self._focus.progress - self._previous.progress
+        return IDS if depth is not None or 0 < left <= max(1.5 * rise, 0.002) else NOTHING
 
     def _tracker(self) -> Tracker | None:
         source = self.source
@@ -262,7 +280,7 @@ class GazeHook:
         return layout.to_frame(samples, source.space, source.monitor)
 
     def _latest_view(self) -> SceneView:
-        self._arrived += self._open().drain()
+        self._arrived += self._open().collect(wait=True)
         if view := (self._arrived[-1] if self._arrived else self.view):
             return view
         raise InputError("The hook has seen no frame since it began or was reset. Call update first.")

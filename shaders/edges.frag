@@ -3,8 +3,12 @@
 uniform sampler2D lab;
 out vec4 features;
 
+vec4 neighbour(int x, int y) {
+    return textureLod(lab, (gl_FragCoord.xy + vec2(x, y)) / float(SIZE), 0.0);
+}
+
 float lightness(int x, int y) {
-    return texelFetch(lab, clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), 0, SIZE - 1), 0).r;
+    return neighbour(x, y).r;
 }
 
 void main() {
@@ -13,5 +17,5 @@ void main() {
     vec2 gradient = vec2(
         falling + rising + 2.0 * (lightness(1, 0) - lightness(-1, 0)),
         falling - rising + 2.0 * (lightness(0, 1) - lightness(0, -1)));
-    features = vec4(texelFetch(lab, ivec2(gl_FragCoord.xy), 0).rgb, 0.25 * length(gradient));
+    features = vec4(neighbour(0, 0).rgb, 0.25 * length(gradient));
 }

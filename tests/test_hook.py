@@ -176,3 +176,64 @@ def test_bench_reports_each_figure(cli, options):
     figures = json.loads(result.out)["sizes"]["320x180"]
     assert set(figures) == {"update_ms", "python_ms", "python_p99_ms", "gpu_timer_ms"}
     assert all(value > 0 for value in figures.values())
+
+
+def test_ids_are_asked_for_ten_times_a_second_and_a_cut_is_caught_in_time(hook):
+    asked, named = [], []
+    for frame in range(40):
+
+        def ids(frame=frame):
+            asked.append(frame)
+            return IDS if frame <= 13 else IDS * 10
+
+        named.append(look(hook, (210, 90), FRAME, ids, time=frame / 60).object)
+        assert frame / 60 - hook.view.time <= 0.1 + 1e-9
+    assert asked == [0, 7, 13, 19, 25, 31, 37]
+    assert named == [2] * 19 + [20] * 21
+
+
+@pytest.mark.parametrize("method", ["raw", "snap"])
+def test_raw_and_snap_name_the_id_of_the_present_frame(hook, method):
+    hook.method = method
+    for frame in range(1, 9):
+        assert look(hook, (210, 90), FRAME, IDS * frame, time=frame / 60).object == 2 * frame
+
+
+def test_snap_takes_the_saliency_of_the_present_frame(hook):
+    hook.method = "snap"
+    for frame in range(8):
+        picture = np.zeros_like(FRAME)
+        picture[100:110, 40 * frame : 40 * frame + 10] = 255
+        look(hook, (210, 90), picture, time=frame / 60)
+        assert hook.saliency().argmax() % 64 // 8 == frame
+
+
+@pytest.mark.parametrize("gone", range(30, 38))
+def test_no_dwell_fires_on_an_object_that_has_left(hook, gone):
+    frames = (look(hook, (210, 90), FRAME, IDS * (n < gone), time=n / 60) for n in range(45))
+    dwells = [event.time for focus in frames for event in focus.events if event.kind == "dwell"]
+    assert dwells == ([0.6] if gone > 36 else [])
+
+
+def test_a_view_is_complete_at_once_after_a_reset_or_a_change_of_size_or_kind(hook):
+    look(hook, (210, 90), FRAME, IDS)
+    hook.reset()
+    assert look(hook, (210, 90), FRAME[::-1], IDS * 2, time=0.01).object == 4
+    assert hook.saliency()[36:44, 39:45].mean() > hook.saliency()[20:28, 39:45].mean()
+    look(hook, (210, 90), FRAME[:200], IDS[:200], time=0.02)
+    assert hook.view.time == 0.02 and hook.view.grid.ids.tolist() == [1, 2, 3]
+    look(hook, (210, 90), FRAME[:200], time=0.03)
+    assert not len(hook.view.grid.ids)
+
+
+def test_shapes_with_a_frame_or_the_bound_framebuffer_or_neither(ctx, hook):
+    shapes, door = gp.Shapes(), object()
+    shapes.rect(door, 190, 70, 40, 40)
+    assert look(hook, (210, 90), FRAME, shapes).target is door and hook.saliency().any()
+    texture = ctx.texture((320, 240), 3, FRAME.tobytes())
+    ctx.framebuffer(texture).use()
+    assert look(hook, (210, 90), None, shapes).target is door and hook.saliency().any()
+    shapes.size = (640, 480)
+    assert look(hook, (210, 90), None, shapes).target is door and not hook.saliency().any()
+    with pytest.raises(gp.InputError, match="ids is 640×480 and the frame is 320×240"):
+        look(hook, (210, 90), FRAME, shapes)

@@ -1,7 +1,8 @@
 """The id grid, and the table of visible objects that follows from it."""
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from numbers import Integral
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from gazeplug.core.errors import InputError
 
 MAX_ID = 2**32 - 1
+MAX_COLOUR_ID = 2**24 - 1
 
 Ids = NDArray[np.uint32]
 Floats = NDArray[np.float64]
@@ -27,6 +29,34 @@ def grid_shape(size: tuple[int, int]) -> tuple[int, int]:
     stride = grid_stride(size)
     rows, columns = (max(len(range(stride // 2, length, stride)), 1) for length in size[::-1])
     return rows, columns
+
+
+def at_cells(image: NDArray[Any]) -> NDArray[Any]:
+    """The pixels of a whole frame's image that its id grid samples, without a copy."""
+    height, width = image.shape[:2]
+    stride = grid_stride((width, height))
+    return image[min(stride // 2, height - 1) :: stride, min(stride // 2, width - 1) :: stride]
+
+
+def value_at(cells: NDArray[Any], stride: int, x: float, y: float) -> Any:
+    """The cell whose sample is nearest to a point within the frame."""
+    rows, columns = cells.shape
+    shift = 0 if stride % 2 else 0.5  # an even square has no middle pixel, so its sample lies off centre
+    return cells.item(min(int((y - shift) / stride), rows - 1), min(int((x - shift) / stride), columns - 1))
+
+
+def id_colour(id: int) -> tuple[int, int, int, int]:
+    """The RGBA bytes that stand for `id` in a colour item buffer: its low byte in red, and opaque.
+
+    The hook ignores alpha. Draw without blending, multisampling, filtering, lighting or sRGB conversion:
+    each turns the colour into another id.
+    """
+    if not isinstance(id, Integral) or not 0 <= int(id) <= MAX_COLOUR_ID:
+        raise InputError(
+            f"id is {id!r}; a colour holds a whole number from 0, for nothing, to {MAX_COLOUR_ID}."
+        )
+    red, green, blue = int(id).to_bytes(3, "little")
+    return red, green, blue, 255
 
 
 def find(sorted_ids: Ids, ids: Ids) -> Indices:
@@ -70,11 +100,15 @@ class IdGrid:
 
     @classmethod
     def sample(cls, item_buffer: NDArray[np.integer]) -> "IdGrid":
-        """The grid of a whole item buffer of shape (height, width)."""
-        height, width = item_buffer.shape
-        stride = grid_stride((width, height))
-        top, left = min(stride // 2, height - 1), min(stride // 2, width - 1)
-        cells = item_buffer[top::stride, left::stride].copy()
+        """The grid of a whole item buffer: integers as (height, width), or `id_colour`s with a third axis."""
+        height, width = item_buffer.shape[:2]
+        stride, cells = grid_stride((width, height)), at_cells(item_buffer)
+        if cells.ndim == 3:
+            colours, cells = cells, np.zeros((*cells.shape[:2], 4), np.uint8)
+            for channel in range(3):
+                cells[..., channel] = colours[..., channel]
+            return cls(cells.view("<u4")[..., 0].astype(np.uint32, copy=False), stride)
+        cells = cells.copy()
         if not np.can_cast(cells.dtype, np.uint32):
             for id in (cells.min(), cells.max()):
                 if not 0 <= id <= MAX_ID:
@@ -83,11 +117,7 @@ class IdGrid:
 
     def at(self, x: float, y: float) -> int:
         """The id at a point within the frame."""
-        (rows, columns), stride = self.cells.shape, self.stride
-        shift = 0 if stride % 2 else 0.5  # an even square has no middle pixel, so its sample lies off centre
-        return self.cells.item(
-            min(int((y - shift) / stride), rows - 1), min(int((x - shift) / stride), columns - 1)
-        )
+        return value_at(self.cells, self.stride, x, y)
 
     def sampled(self, xs: Floats, ys: Floats) -> Ids:
         """The ids at every pairing of `xs` and `ys`, as (len(ys), len(xs))."""

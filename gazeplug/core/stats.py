@@ -1,14 +1,17 @@
 """Where the hook's time goes."""
 
 from collections.abc import Sequence
-from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+
 FRAMES = 240
+Readings = tuple[float, float, float, float, float, float]
+"""The clock before and after each of a frame's four stages, and then the view's age, in seconds."""
 
 
 class Stats(NamedTuple):
-    """Milliseconds of the calling thread. In `hook.stats` they are medians over the last 240 frames.
+    """Milliseconds of the calling thread. In `hook.stats` they are means over the last 240 frames.
 
     Attributes:
         gl: issuing the passes and collecting read-backs. A software rasteriser also does its work here.
@@ -16,7 +19,7 @@ class Stats(NamedTuple):
         estimate: the table of visible objects, importance and the method.
         record: handing the frame to a recording.
         total: all of `update`.
-        view_age: how much older than the frame the newest view was: the delay of the read-back.
+        view_age: how much older than the frame the newest view was, by time slicing and the read-back.
     """
 
     gl: float = 0.0
@@ -30,13 +33,10 @@ class Stats(NamedTuple):
         return ", ".join(f"{name} {value:.2f}" for name, value in self._asdict().items()) + " (ms)"
 
     @classmethod
-    def of(
-        cls, began: float, drawn: float, read: float, estimated: float, ended: float, age: float
-    ) -> "Stats":
-        """One frame's, from the clock's readings between its stages."""
+    def mean(cls, frames: Sequence[Readings]) -> "Stats":
+        """The mean of frames' timings. A median would hide the work that only some frames do."""
+        if not frames:
+            return cls()
+        began, drawn, read, estimated, ended, age = np.transpose(frames)
         stages = drawn - began, read - drawn, estimated - read, ended - estimated, ended - began, age
-        return cls._make([1000 * seconds for seconds in stages])
-
-    @classmethod
-    def median(cls, frames: Sequence["Stats"]) -> "Stats":
-        return cls(*map(median, zip(*frames, strict=True)))
+        return cls(*(1000 * np.mean(stages, 1)).tolist())

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug.core.grid import Floats, IdGrid, Indices, find
+from gazeplug.core.grid import Floats, IdGrid, Indices, find, grid_stride, value_at
 from gazeplug.core.screen import Layout
 from gazeplug.core.table import ObjectTable
 
@@ -19,11 +19,13 @@ class SceneView:
     Attributes:
         time: when the frame was drawn, in seconds.
         saliency: the bottom-up map from 0 to 1. It is stretched over the whole frame, whatever its shape.
+            It may be of an earlier frame than the ids, usually the one before.
         grid: the ids and the table of visible objects. A frame with no item buffer has one empty cell.
         objects: the game's objects as they were in this frame.
         player: the player's properties in this frame; flags are 0 or 1.
         before: the time and grid of an earlier view, which give `screen_velocity`.
         picture: a small RGB copy of the frame, only while a recording asks for frames.
+        depth: the depth buffer at the pixels that an id grid samples, if `update` was given one.
     """
 
     time: float
@@ -34,6 +36,13 @@ class SceneView:
     player: Mapping[str, float] = field(default_factory=dict)
     before: tuple[float, IdGrid] | None = None
     picture: NDArray[np.uint8] | None = None
+    depth: NDArray[np.number] | None = None
+
+    def depth_at(self, x: float, y: float) -> float | None:
+        """The depth at a point within the frame, read at the same pixel as `grid.at`."""
+        return (
+            None if self.depth is None else float(value_at(self.depth, grid_stride(self.layout.size), x, y))
+        )
 
     @cached_property
     def rows(self) -> Indices:

@@ -125,20 +125,20 @@ def measure(scene: Scene, case: Case, frames: int) -> dict[str, float]:
         numbers, whole, drawing = itertools.count(), [], []
         for frame in itertools.islice(numbers, WARM_UP + frames):
             whole.append(run(frame))
-            drawing.append(hook._timings[-1].gl / 1000)
+            drawing.append(hook._timings[-1][1] - hook._timings[-1][0])
         timer, gpu = scene.ctx.query(time=True), []
         for frame in itertools.islice(numbers, WARM_UP):
             with timer:
                 run(frame)
             gpu.append(timer.elapsed / 1e9)
         # A software rasteriser works inside these calls. Without them, the GL stage is Python alone.
-        gl = hook._capture._device.gl  # type: ignore[union-attr]
+        gl = hook._capture.attachment.host().gl  # type: ignore[union-attr]
         for name in ("DrawArrays", "BlitFramebuffer", "ReadPixels"):
             setattr(gl, name, lambda *_: None)
         issuing = []
         for frame in itertools.islice(numbers, 3 * WARM_UP):
             run(frame)
-            issuing.append(hook._timings[-1].gl / 1000)
+            issuing.append(hook._timings[-1][1] - hook._timings[-1][0])
     python = (np.subtract(whole, drawing) + np.median(issuing))[WARM_UP:]
     return {
         "update_ms": 1000 * float(np.median(whole[WARM_UP:])),

@@ -7,10 +7,11 @@ import numpy as np
 from gazeplug.core.errors import InputError
 from gazeplug.gpu import gl as GL
 from gazeplug.gpu.device import Device, Target
-from gazeplug.gpu.inputs import Texture
+from gazeplug.gpu.inputs import SRGB_FORMATS, Texture
+from gazeplug.gpu.readback import Part
 from gazeplug.gpu.state import Guard
 
-_SRGB = (GL.SRGB, GL.SRGB8, GL.SRGB_ALPHA, GL.SRGB8_ALPHA8)
+_PICTURE_SIDE = 320
 
 
 class Framebuffer(NamedTuple):
@@ -18,6 +19,10 @@ class Framebuffer(NamedTuple):
 
     name: int
     viewport: tuple[int, ...]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.viewport[2], self.viewport[3]
 
 
 class Readable(NamedTuple):
@@ -31,12 +36,22 @@ class Readable(NamedTuple):
 Frame = Texture | np.ndarray | Framebuffer
 
 
-def bound_framebuffer(gl: GL.Functions, guard: Guard) -> Framebuffer:
-    if gl.CheckFramebufferStatus(GL.DRAW_FRAMEBUFFER) != GL.FRAMEBUFFER_COMPLETE or not gl.get(
-        GL.DRAW_BUFFER0
-    ):
-        raise InputError("No frame was given, and no framebuffer with colour is bound. Bind one, or pass it.")
-    return Framebuffer(guard.framebuffer, guard.viewport)
+def bound_framebuffer(gl: GL.Functions) -> Framebuffer | None:
+    """The viewport of the framebuffer that is bound for drawing, if that is complete and has colour."""
+    complete = gl.CheckFramebufferStatus(GL.DRAW_FRAMEBUFFER) == GL.FRAMEBUFFER_COMPLETE
+    if not complete or not gl.get(GL.DRAW_BUFFER0):
+        return None
+    name = gl.get(GL.DRAW_FRAMEBUFFER_BINDING)
+    gl.get(GL.VIEWPORT)
+    return Framebuffer(name, tuple(gl.values))
+
+
+def draw_picture(device: Device, guard: Guard, frame: Frame, size: tuple[int, int]) -> Part:
+    """Draw a small RGBA copy of a frame of `size`, for a recording."""
+    width, height = (max(round(side * min(_PICTURE_SIDE / max(size), 1)), 1) for side in size)
+    target = device.target("picture", (width, height), GL.RGBA8)
+    shrink(device, guard, frame, "picture.frag", target)
+    return Part(target, np.empty((height, width, 4), np.uint8))
 
 
 def shrink(device: Device, guard: Guard, frame: Frame, shader: str, target: Target) -> None:
@@ -58,7 +73,7 @@ def _readable(device: Device, guard: Guard, frame: Frame, taps: tuple[int, int],
     if isinstance(frame, Framebuffer):
         return _copied(device, frame, taps, role)
     if frame.target == GL.TEXTURE_2D:
-        return Readable(frame.name, frame.size, frame.kind == GL.FLOAT or frame.internal in _SRGB)
+        return Readable(frame.name, frame.size, frame.kind == GL.FLOAT or frame.internal in SRGB_FORMATS)
     holder = device.make("Framebuffers")
     guard.later(device.delete, "Framebuffers", holder)  # or it would keep the host's texture alive
     gl.BindFramebuffer(GL.FRAMEBUFFER, holder)

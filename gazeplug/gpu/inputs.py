@@ -1,7 +1,7 @@
-"""What the host may pass as `frame` and `ids`, checked and brought to a few forms."""
+"""What the host may pass as `frame`, `ids` and `depth`, checked and brought to a few forms."""
 
+import operator
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
 import moderngl
@@ -13,16 +13,26 @@ from gazeplug.gpu import gl as GL
 
 @dataclass(frozen=True)
 class GLTexture:
-    """A host's own 2-D texture, by the name that `glGenTextures` gave. GL is asked its size and format."""
+    """A host's own 2-D texture, by the name that `glGenTextures` gave. GL is asked its size and format.
+
+    The name may be anything integer-like, such as a NumPy integer or a `ctypes.c_uint`.
+    """
 
     name: int
     multisampled: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.name, Integral) or not 0 < self.name < 2**31:
+        try:
+            name = operator.index(getattr(self.name, "value", self.name))
+        except TypeError:
+            name = 0
+        if not 0 < name < 2**31:
             raise InputError(f"The texture's name is {self.name!r}; pass the number that glGenTextures gave.")
+        object.__setattr__(self, "name", name)
 
 
+SRGB_FORMATS = (GL.SRGB, GL.SRGB8, GL.SRGB_ALPHA, GL.SRGB8_ALPHA8)
+_BYTE_FORMATS = (GL.RGB, GL.RGBA, GL.RGB8, GL.RGBA8)
 TEXTURES = (moderngl.Texture, GLTexture)
 Image: TypeAlias = moderngl.Texture | GLTexture | np.ndarray
 
@@ -37,9 +47,18 @@ class Texture(NamedTuple):
     kind: int
 
 
-def checked_frame(gl: GL.Functions, frame: Image) -> Texture | np.ndarray:
+def kind_of(image: object) -> object:
+    """What changes when the host passes another kind or size of image. It asks nothing of GL."""
+    return type(image), *(getattr(image, name, None) for name in ("size", "shape", "dtype"))
+
+
+def frame_size(gl: GL.Functions | None, frame: Image) -> tuple[int, int]:
+    return frame.size if isinstance(frame, moderngl.Texture) else size_of(checked_frame(gl, frame))
+
+
+def checked_frame(gl: GL.Functions | None, frame: Image) -> Texture | np.ndarray:
     if isinstance(frame, np.ndarray):
-        if frame.ndim != 3 or frame.shape[2] not in (3, 4) or frame.dtype != np.uint8:
+        if not _is_rgb(frame):
             raise InputError(
                 f"frame has shape {frame.shape} and type {frame.dtype}; "
                 "it must be uint8 RGB of shape (height, width, 3) or (height, width, 4)."
@@ -53,16 +72,36 @@ def checked_frame(gl: GL.Functions, frame: Image) -> Texture | np.ndarray:
     return texture
 
 
-def checked_ids(gl: GL.Functions, ids: Image) -> Texture | np.ndarray:
+def checked_ids(gl: GL.Functions | None, ids: Image) -> Texture | np.ndarray:
     if isinstance(ids, np.ndarray):
-        if ids.ndim != 2 or ids.dtype.kind not in "iub":
+        if not (ids.ndim == 2 and ids.dtype.kind in "iub") and not _is_rgb(ids):
             raise InputError(
-                f"ids has shape {ids.shape} and type {ids.dtype}; it must be integers, as (height, width)."
+                f"ids has shape {ids.shape} and type {ids.dtype}; it must be integers, as (height, width), "
+                "or the uint8 colours of gp.id_colour, as (height, width, 3 or 4)."
             )
         return ids
     texture = _described(gl, "ids", ids)
-    if texture.kind not in (GL.INT, GL.UNSIGNED_INT) and min(texture.size):
-        raise InputError('ids is not an integer texture; make it R32UI, which in moderngl is dtype="u4".')
+    if texture.internal in SRGB_FORMATS:
+        raise InputError("ids is an sRGB texture, whose gamma would turn one id into another. Make it RGBA8.")
+    if texture.kind not in (GL.INT, GL.UNSIGNED_INT) and texture.internal not in _BYTE_FORMATS:
+        raise InputError(
+            'ids is neither an integer nor an 8-bit colour texture; make it R32UI (dtype="u4" in moderngl), '
+            "or RGBA8 with the colours of gp.id_colour."
+        )
+    return texture
+
+
+def checked_depth(gl: GL.Functions | None, depth: Image) -> Texture | np.ndarray:
+    if isinstance(depth, np.ndarray):
+        if depth.ndim != 2 or depth.dtype.kind not in "iuf":
+            raise InputError(
+                f"depth has shape {depth.shape} and type {depth.dtype}; "
+                "it must be numbers, as (height, width)."
+            )
+        return depth
+    texture = _described(gl, "depth", depth)
+    if texture.kind in (GL.INT, GL.UNSIGNED_INT):
+        raise InputError("depth is an integer texture; pass a depth texture, or floats in the red channel.")
     return texture
 
 
@@ -70,23 +109,30 @@ def size_of(image: Texture | np.ndarray) -> tuple[int, int]:
     return image.size if isinstance(image, Texture) else (image.shape[1], image.shape[0])
 
 
-def _described(gl: GL.Functions, what: str, image: object) -> Texture:
+def _is_rgb(array: np.ndarray) -> bool:
+    return array.ndim == 3 and array.shape[2] in (3, 4) and array.dtype == np.uint8
+
+
+def _described(gl: GL.Functions | None, what: str, image: object) -> Texture:
     if isinstance(image, moderngl.Texture):
         # A released texture keeps its name, which GL may have given to another since.
         name = 0 if isinstance(image.mglo, moderngl.InvalidObject) else image.glo  # type: ignore[attr-defined]
         multisampled = image.samples > 0
     elif isinstance(image, GLTexture):
-        name, multisampled = int(image.name), image.multisampled
+        name, multisampled = image.name, image.multisampled
     else:
         raise InputError(
             f"{what} is a {type(image).__name__}; it must be a moderngl texture, a NumPy array, "
             "or gp.GLTexture(name) for a texture of your own."
         )
+    assert gl
     if not gl.IsTexture(name):
         raise InputError(f"{what} is not a texture in this context. Was it released, or made in another?")
     target = GL.TEXTURE_2D_MULTISAMPLE if multisampled else GL.TEXTURE_2D
+    binding = GL.TEXTURE_BINDING_2D_MULTISAMPLE if multisampled else GL.TEXTURE_BINDING_2D
+    bound = gl.get(binding)
     gl.BindTexture(target, name)
-    if gl.get(GL.TEXTURE_BINDING_2D_MULTISAMPLE if multisampled else GL.TEXTURE_BINDING_2D) != name:
+    if gl.get(binding) != name:
         raise InputError(
             f"{what} (texture {name}) is not a 2-D texture with multisampled={multisampled}. "
             "For GL_TEXTURE_2D_MULTISAMPLE, pass gp.GLTexture(name, multisampled=True)."
@@ -100,4 +146,5 @@ def _described(gl: GL.Functions, what: str, image: object) -> Texture:
             GL.TEXTURE_RED_TYPE,
         )
     )
+    gl.BindTexture(target, bound)
     return Texture(name, target, (width, height), internal, kind)

@@ -1,7 +1,7 @@
 """A ring of pixel buffers and fences, through which small targets reach the CPU without a stall."""
 
 from collections import deque
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,6 @@ SLOTS = 4
 """Enough for a GPU that is three frames behind. One that is slower makes the hook skip frames."""
 _FOREVER_NS = 2**63
 
-Label = TypeVar("Label")
-
 
 class Part(NamedTuple):
     """A target, and the array that will receive its texels."""
@@ -22,17 +20,21 @@ class Part(NamedTuple):
     array: np.ndarray
 
 
-class Ring(Generic[Label]):
+class Ring:
     def __init__(self, device: Device) -> None:
         self._gl = device.gl
         self._free = [(device.make("Buffers"), 0) for _ in range(SLOTS)]
-        self._flying: deque[tuple[int, tuple[int, int], list[np.ndarray], Label]] = deque()
+        self._flying: deque[tuple[int, tuple[int, int], list[np.ndarray], Any]] = deque()
 
     @property
     def full(self) -> bool:
         return not self._free
 
-    def start(self, parts: list[Part], label: Label) -> None:
+    @property
+    def busy(self) -> bool:
+        return bool(self._flying)
+
+    def start(self, parts: list[Part], label: object) -> None:
         """Begin to copy each target into its array. `finished` gives `label` back once they are filled."""
         gl = self._gl
         buffer, capacity = self._free.pop()
@@ -47,7 +49,7 @@ class Ring(Generic[Label]):
         fence = gl.FenceSync(GL.SYNC_GPU_COMMANDS_COMPLETE, 0)
         self._flying.append((fence, (buffer, capacity), [array for _, array in parts], label))
 
-    def finished(self, wait: bool) -> list[Label]:
+    def finished(self, wait: bool) -> list[Any]:
         """The labels of the copies that have arrived, oldest first. Only with `wait` can this block."""
         gl, labels = self._gl, []
         while self._flying:
@@ -55,11 +57,13 @@ class Ring(Generic[Label]):
             timeout = _FOREVER_NS if wait else 0
             if gl.ClientWaitSync(fence, GL.SYNC_FLUSH_COMMANDS_BIT, timeout) == GL.TIMEOUT_EXPIRED:
                 break
+            bound = gl.get(GL.PIXEL_PACK_BUFFER_BINDING)
             gl.BindBuffer(GL.PIXEL_PACK_BUFFER, slot[0])
             offset = 0
             for array in arrays:
                 gl.GetBufferSubData(GL.PIXEL_PACK_BUFFER, offset, array.nbytes, array.ctypes.data)
                 offset += array.nbytes
+            gl.BindBuffer(GL.PIXEL_PACK_BUFFER, bound)
             self._retire()
             labels.append(label)
         return labels

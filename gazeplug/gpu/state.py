@@ -5,9 +5,6 @@ from typing import Any, Self
 
 from gazeplug.gpu import gl as GL
 
-UNITS = 3
-"""Texture units that the passes use, from unit 0."""
-
 _SWITCHES = (
     GL.SCISSOR_TEST,
     GL.CULL_FACE,
@@ -77,11 +74,11 @@ class Guard:
             self.later(gl.ColorMaski, index, *mask)
             gl.ColorMaski(index, write, write, write, write)
 
-    def textures(self) -> None:
-        """Keep the textures and samplers of our units. Unit 0 is left active."""
+    def textures(self, units: int = 2) -> None:
+        """Keep the textures and samplers of the first `units` texture units. Unit 0 is left active."""
         gl, later = self._gl, self.later
         later(gl.ActiveTexture, gl.get(GL.ACTIVE_TEXTURE))
-        for unit in reversed(range(UNITS)):
+        for unit in reversed(range(units)):
             gl.ActiveTexture(GL.TEXTURE0 + unit)
             later(gl.BindSampler, unit, gl.get(GL.SAMPLER_BINDING))
             later(gl.BindTexture, GL.TEXTURE_2D, gl.get(GL.TEXTURE_BINDING_2D))

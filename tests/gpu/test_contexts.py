@@ -74,6 +74,15 @@ def test_no_gl_at_all_names_the_packages():
     assert "apt install libegl1" in run(code, GLCONTEXT_LINUX_LIBEGL="absent.so")
 
 
+def test_shapes_without_a_frame_need_no_gl():
+    code = """
+shapes = gp.Shapes()
+shapes.rect("door", 190, 70, 40, 40)
+with gp.GazeHook(gp.PushSource()) as hook:
+    print(look(hook, (210, 90), None, shapes).target, hook.attention().sum().round(), hook.reset())"""
+    assert run(code, GLCONTEXT_LINUX_LIBEGL="absent.so") == "door 1.0 None"
+
+
 def test_the_shaders_need_only_gl_3_3():
     code = "print(gp.GazeHook(None).update(*picture()).state)"
     assert run(code, MESA_GL_VERSION_OVERRIDE="3.3", MESA_GLSL_VERSION_OVERRIDE="330") == "predicted"
@@ -130,7 +139,8 @@ BAD = {
     r"gp.GLTexture\(name\)": lambda c, m: (FRAME, 3),
     "colour texture first": lambda c, m: (m(texture(c, IDS, "u4")),),
     "depth texture": lambda c, m: (m(c.depth_texture((4, 4))),),
-    "R32UI": lambda c, m: (FRAME, m(texture(c, FRAME))),
+    "R32UI": lambda c, m: (FRAME, m(texture(c, IDS.astype("f4"), "f4"))),
+    "sRGB texture": lambda c, m: (FRAME, m(c.texture((320, 240), 4, internal_format=0x8C43))),
     "Was it released": lambda c, m: ((gone := texture(c, FRAME)).release() or gone,),
     "not a texture": lambda c, m: (gp.GLTexture(987654),),
     "first output holds integers": lambda c, m: (m(c.framebuffer(m(texture(c, IDS, "u4")))).use(),),

@@ -1,9 +1,12 @@
 """Every kind of frame and item buffer gives the answer that plain arrays give."""
 
+import ctypes
+
 import numpy as np
 import pytest
 
 import gazeplug as gp
+from gazeplug.core.grid import id_colour
 from tests.gpu.host import gl, look, picture, read, texture
 
 FRAME, IDS = picture(330, 250)
@@ -96,6 +99,57 @@ def test_ids_of_each_type(ctx, made, hooks, expected, dtype):
     for ids in (IDS.astype(dtype), made(texture(ctx, IDS.astype(dtype), dtype))):
         hook.update(FRAME, ids)
         assert (hook.view.grid.cells == IDS).all()
+
+
+def test_ids_as_colours(ctx, made, hooks):
+    ids = np.array([0, 1, 0x123456, 2**24 - 1])
+    colours = np.array([id_colour(id) for id in ids], np.uint8)[IDS]
+    assert id_colour(0x123456) == (0x56, 0x34, 0x12, 255)
+    clear = colours * np.uint8([1, 1, 1, 0])
+    hook = hooks()
+    for each in (colours, colours[..., :3], clear, colours[..., ::-1].copy()[..., ::-1]):
+        for form in (each, made(texture(ctx, each))):
+            hook.update(FRAME, form)
+            assert (hook.view.grid.cells == ids[IDS]).all()
+    with pytest.raises(gp.InputError, match="id is 16777216"):
+        id_colour(2**24)
+
+
+@pytest.mark.parametrize("kind", [int, np.uint32, ctypes.c_uint, ctypes.c_int])
+def test_anything_integer_like_names_a_texture(ctx, made, hooks, kind):
+    name = made(texture(ctx, IDS, "u4")).glo
+    assert look(hooks(), ON_SECOND, FRAME, gp.GLTexture(kind(name))).object == 2
+    for bad in (float(name), ctypes.c_float(name), str(name), kind(0)):
+        with pytest.raises(gp.InputError, match="glGenTextures"):
+            gp.GLTexture(bad)
+
+
+@pytest.mark.parametrize("form", ["array", "depth texture", "float texture"])
+def test_depth_is_that_of_the_anchor_in_this_frame(ctx, made, hooks, form):
+    hook, (width, height) = hooks("fused", screen=gp.Screen(30)), (1280, 720)
+    frame = np.zeros((height, width, 3), np.uint8)
+    for step in range(8):
+        ids = np.zeros((height, width), np.uint32)
+        ids[300:330, 600 + step : 606 + step] = 7
+        depth = np.random.default_rng(step).random((height, width), np.float32)
+        given = {
+            "array": lambda depth: depth,
+            "depth texture": lambda depth: made(ctx.depth_texture((width, height), depth[::-1].tobytes())),
+            "float texture": lambda depth: made(texture(ctx, depth, "f4")),
+        }[form](depth)
+        hook.source.push(615, 310, step / 60)
+        focus = hook.update(frame, ids, depth=given, time=step / 60)
+        x, y = map(int, focus.anchor)
+        assert ids[y, x] == 7 and focus.depth == pytest.approx(depth[y, x], abs=1e-6)
+    assert look(hook, (615, 310), frame, ids, time=8 / 60).depth is None
+
+
+def test_depth_without_ids_is_that_of_the_point(hooks):
+    hook, depth = hooks(), np.arange(IDS.size).reshape(IDS.shape)
+    hook.source.push(20.5, 30.5, 0)
+    assert hook.update(FRAME, depth=depth, time=0).depth == depth[30, 20]
+    with pytest.raises(gp.InputError, match="depth is 330×5"):
+        hook.update(FRAME, depth=depth[:5], time=0.01)
 
 
 def test_multisampled_ids(ctx, made, hooks):

@@ -10,7 +10,7 @@ from tests.gpu.host import look
 class SlowGpu:
     def __init__(self, hook, frames_late):
         self.frame, self.waits, self.made = 0, 0, {}
-        gl = hook._capture._device.gl
+        gl = hook._capture.attachment.host().gl
         fence, wait, read = gl.FenceSync, gl.ClientWaitSync, gl.GetBufferSubData
         self.bytes_read = 0
 
@@ -46,7 +46,7 @@ def test_late_fences_are_never_waited_for_and_lose_no_frame(ctx, made, hooks, la
         seen.append(look(hook, (9, 9), *numbered(ctx, made, gpu.frame + 1), time=gpu.frame / 60).object)
     assert seen == [None] * late + list(range(1, 13 - late)) and gpu.waits == 0
     assert hook.view.time == (11 - late) / 60 and hook.view.objects.properties["frame"][0] == 11 - late
-    assert hook.stats.view_age == pytest.approx(1000 * late / 60)
+    assert hook.stats.view_age == pytest.approx(1000 * late / 60 * (12 - late) / 12)
 
 
 def test_a_gpu_far_behind_makes_the_hook_skip_frames(ctx, made, hooks):
@@ -73,7 +73,7 @@ def test_saliency_waits_and_the_frame_is_not_lost(ctx, made, hooks):
 
 @pytest.mark.parametrize("method", ["raw", "snap", "fused"])
 def test_late_views_bring_back_no_removed_object_old_scene_or_old_size(ctx, made, hooks, method):
-    hook = hooks(method, accuracy=0.1, blocking=False)
+    hook = hooks(method, accuracy=0.1, blocking=False, view_rate=np.inf)
     gpu = SlowGpu(hook, 2)
 
     def play(number, size=(64, 48)):
@@ -107,4 +107,4 @@ def test_only_small_grids_cross_to_the_cpu(ctx, made, hooks):
     hook = hooks()
     gpu = SlowGpu(hook, 0)
     hook.update(made(ctx.texture((3840, 2160), 4)), made(ctx.texture((3840, 2160), 1, dtype="u4")))
-    assert gpu.bytes_read == 4 * (64 * 64 + 480 * 270)
+    assert gpu.bytes_read == 4 * (4 * 64 * 64 + 480 * 270)

@@ -1,0 +1,55 @@
+"""Time slicing: which frames the hook reads, decided from the frames' times alone."""
+
+import math
+from typing import NamedTuple
+
+from gazeplug.core.errors import number
+
+VIEW_RATE = 10.0
+"""Views a second by default, and the least: no part of a view is then more than 0.1 s old."""
+_ROUNDING = 1e-6
+
+
+class Work(NamedTuple):
+    """What is read of one frame. Reading the ids completes a view, which takes the latest saliency."""
+
+    saliency: bool
+    ids: bool
+
+
+NOTHING, IDS, BOTH = Work(False, False), Work(False, True), Work(True, True)
+
+
+class Schedule:
+    """Reads the saliency `rate` times a second and the ids one frame later, so that no frame pays for both.
+
+    The first frame, a frame after a long gap and a frame of another kind are read whole.
+
+    Attributes:
+        ids_time: the time of the latest frame whose ids were read.
+    """
+
+    def __init__(self, rate: float = VIEW_RATE) -> None:
+        self._period = 0.0 if rate == math.inf else 1 / number("view_rate", rate, VIEW_RATE)
+        self.restart()
+
+    def restart(self) -> None:
+        """Have the next frame read whole."""
+        self._time = self._saliency_time = self.ids_time = -math.inf
+        self._kind: object = None
+        self._ids_next = False
+
+    def step(self, time: float, kind: object = None, demand: Work = NOTHING) -> Work:
+        """The work of the frame at `time`, `demand` included. Frames of one size and type share a `kind`."""
+        interval, self._time = time - self._time, time
+        if kind != self._kind or not 0 < 2 * interval <= self._period + _ROUNDING:
+            self._kind, demand = kind, BOTH
+        # Due if it would be too old by the next frame.
+        saliency = demand.saliency or time + interval - self._saliency_time > self._period + _ROUNDING
+        ids = demand.ids or self._ids_next
+        self._ids_next = saliency and not ids
+        if saliency:
+            self._saliency_time = time
+        if ids:
+            self.ids_time = time
+        return Work(saliency, ids)

@@ -1,4 +1,0 @@
-// One triangle that covers the viewport, from three vertices with no attributes.
-void cover() {
-    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
-}
