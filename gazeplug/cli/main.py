@@ -1,8 +1,7 @@
-"""Gathers the subcommands, and turns gazeplug's errors into one line and exit status 1."""
+"""Gathers the subcommands."""
 
 import importlib
 import pkgutil
-import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 
 from gazeplug import __version__
 from gazeplug.cli import commands
-from gazeplug.core.errors import GazeplugError
+from gazeplug.cli.output import run
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -21,10 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     app.callback()(_gazeplug)
     for module in pkgutil.iter_modules(commands.__path__):
         app.command()(getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), module.name))
-    try:
-        app(arguments, prog_name="gazeplug")
-    except GazeplugError as error:
-        sys.exit(f"gazeplug: {error}")
+    run(app, "gazeplug", arguments)
 
 
 def _print_version(asked: bool) -> None:

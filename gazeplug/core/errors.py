@@ -40,10 +40,15 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtraError(
-            f"{module} is not installed. It comes with gazeplug's '{extra}' extra: "
-            f'in the gazeplug folder, run pip install ".[{extra}]".'
-        ) from error
+        raise missing_extra(module, extra) from error
+
+
+def missing_extra(module: str, extra: str) -> MissingExtraError:
+    """The error that says which extra brings `module`."""
+    return MissingExtraError(
+        f"{module} is not installed. It comes with gazeplug's '{extra}' extra: "
+        f'in the gazeplug folder, run pip install ".[{extra}]".'
+    )
 
 
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:

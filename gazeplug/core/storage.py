@@ -14,15 +14,21 @@ def config_folder() -> Path:
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
-    """Save `text` whole or not at all, so that a full disk cannot destroy the file it replaces."""
+    """Save `text` whole or not at all, so that a full disk cannot destroy the file it replaces.
+
+    Only its owner can read the file, since profiles and reports describe people.
+    """
+    import tempfile
+
     target = Path(path)
-    draft = target.parent / f".{target.name}.{os.getpid()}.part"
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(0o700, parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(".part", f".{target.name}.", target.parent)
         try:
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(target)
+            with open(descriptor, "w", encoding="utf-8") as file:
+                file.write(text)
+            os.replace(draft, target)
         finally:
-            draft.unlink(missing_ok=True)
+            Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise FileError(f"{target} cannot be written: {error.strerror}. Choose another place.") from error
