@@ -1,14 +1,18 @@
 """Loads the shaders' sources."""
 
 import re
-from importlib import resources
+from pathlib import Path
 
 from gazeplug.core.errors import InputError, number
+
+_PACKAGE = Path(__file__).parents[1]
+# Installed or frozen, the folder is inside the package. In a checkout it is beside it.
+FOLDER = _PACKAGE / "shaders" if (_PACKAGE / "shaders").is_dir() else _PACKAGE.parent / "shaders"
 
 
 def source(name: str, **defines: object) -> str:
     """The text of a file in `shaders/`, with its `#include`s filled in and `defines` after any `#version`."""
-    text = resources.files("gazeplug.shaders").joinpath(name).read_text(encoding="utf-8")
+    text = (FOLDER / name).read_text(encoding="utf-8")
     text = re.sub(r'#include "(.+)"', lambda match: source(match[1]), text)
     start = text.index("\n") + 1 if text.startswith("#version") else 0
     return text[:start] + "".join(f"#define {key} {value}\n" for key, value in defines.items()) + text[start:]
