@@ -12,7 +12,7 @@ from gazeplug.calibration.points import sweep
 from gazeplug.cli.output import print_json, print_table
 from gazeplug.sources.webcam.gaze_model import REGRESSORS
 from gazeplug.sources.webcam.models import find_models
-from gazeplug.sources.webcam.tracker import Tracker
+from gazeplug.sources.webcam.processor import PictureProcessor
 from tests.webcam import fetch_models, portrait, session
 
 FOLDS = 8
@@ -52,8 +52,8 @@ def summary(misses):
 
 
 def synthetic(models, folder):
-    tracker, path = session.lesson(models, folder, portrait.RATE)
-    fitted = {method: session.fit(tracker, path, method)["fitted"] for method in REGRESSORS}
+    processor, path = session.training(models, folder, portrait.RATE)
+    fitted = {method: session.fit(processor, path, method)["fitted"] for method in REGRESSORS}
     return {
         name: {
             f"{method} {axis}°": error
@@ -66,18 +66,18 @@ def synthetic(models, folder):
 
 def speed(models, folder):
     """From a decoded 640×480 picture to gaze, on one thread."""
-    tracker, path = session.lesson(models, folder, portrait.RATE)
+    processor, path = session.training(models, folder, portrait.RATE)
     began = time.perf_counter()
-    model = session.fit(tracker, path)["fitted"]
+    model = session.fit(processor, path)["fitted"]
     fitting = (time.perf_counter() - began) * 1000
     playing = [portrait.picture(sweep(n / 150), session.turning(n / 150), seed=n) for n in range(150)]
     figures = {}
     for name, pictures in (("a face", playing), ("nobody in view", [portrait.empty_room()] * 150)):
-        tracker, spent = Tracker(models), []
-        tracker.obey({"model": model})
+        processor, spent = PictureProcessor(models), []
+        processor.handle({"model": model})
         for number, picture in enumerate(pictures * 2):
             began = time.perf_counter()
-            tracker.see(number / portrait.RATE, picture)
+            processor.process(number / portrait.RATE, picture)
             spent.append((time.perf_counter() - began) * 1000)
         figures[name] = {"median ms": np.median(spent), "95th percentile ms": np.percentile(spent, 95)}
     return figures | {"one fit": dict.fromkeys(figures["a face"], fitting)}

@@ -27,17 +27,19 @@ from gazeplug.gpu.item_buffer import ItemBuffer, clear_ids
 from gazeplug.hook import GazeHook
 from gazeplug.pipeline.step import Pipeline
 from gazeplug.shapes import Shapes
-from gazeplug.sources.base import Source, Status
+from gazeplug.sources.base import HeadPose, Source, Status
 from gazeplug.sources.degraded import TrackerModel, degrade
 from gazeplug.sources.mouse import MouseSource
 from gazeplug.sources.push import PushSource
 
 if TYPE_CHECKING:
     from gazeplug.calibration.procedure import Calibration, CalibrationStep
+    from gazeplug.core.storage import config_folder
     from gazeplug.exports import read_gaze
     from gazeplug.importance.map import ImportanceMap
     from gazeplug.importance.rules import RuleError, Rules
     from gazeplug.recording.reader import Recording
+    from gazeplug.sources.discovery import find_sources
     from gazeplug.sources.registry import open_source
     from gazeplug.study.evaluation.evaluate import evaluate
     from gazeplug.study.learning.learn import learn
@@ -55,6 +57,7 @@ __all__ = [
     "Gaze",
     "GazeHook",
     "GazeplugError",
+    "HeadPose",
     "ImportanceMap",
     "InputError",
     "ItemBuffer",
@@ -80,8 +83,10 @@ __all__ = [
     "Tracker",
     "TrackerModel",
     "clear_ids",
+    "config_folder",
     "degrade",
     "evaluate",
+    "find_sources",
     "headless_context",
     "id_snippet",
     "learn",
@@ -99,6 +104,8 @@ _LAZY = {
     "RuleError": "importance.rules",
     "evaluate": "study.evaluation.evaluate",
     "learn": "study.learning.learn",
+    "config_folder": "core.storage",
+    "find_sources": "sources.discovery",
     "open_source": "sources.registry",
     "read_gaze": "exports",
 }

@@ -11,11 +11,13 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import gazeplug as gp
+from gazeplug.sources.discovery import find_sources
 from gazeplug.sources.registry import source_names
-from gazeplug.sources.tobii import find_library
-from gazeplug.sources.webcam.models import find_models
+from gazeplug.sources.tobii import StreamEngine, find_library
+from gazeplug.sources.webcam.models import local_models
 
 _EXTRAS = {
+    "study": ("exports and studies", "polars", "scipy"),
     "report": ("gazeplug report", "jinja2", "matplotlib"),
     "cluster": ("learning on a cluster", "distributed"),
     "pupil": ("Pupil Core", "pyzmq", "msgpack"),
@@ -44,6 +46,7 @@ def look_around() -> tuple[list[Finding], tuple[int, int] | None]:
         _face_models(),
         _tobii(),
         Finding("Sources", ", ".join(source_names())),
+        Finding("Connected", ", ".join(find_sources().result()) or "no tracker or camera"),
     ]
     return findings, pixels
 
@@ -121,17 +124,21 @@ def _extras() -> Iterator[Finding]:
 
 
 def _face_models() -> Finding:
-    def refuse_download(_: str) -> None:
-        raise gp.SourceError("For the webcam, run gazeplug calibrate, which downloads them once.")
-
+    mend = "For the webcam, run gazeplug calibrate, which downloads them once."
     try:
-        return Finding("Face models", str(find_models(None, refuse_download)))
+        if folder := local_models():
+            return Finding("Face models", str(folder))
     except gp.SourceError as error:
-        return Finding("Face models", "not found", str(error))
+        mend = str(error)
+    return Finding("Face models", "not found", mend)
 
 
 def _tobii() -> Finding:
     if library := find_library():
+        try:
+            StreamEngine()
+        except gp.SourceError as error:
+            return Finding("Tobii Stream Engine", "unusable", str(error))
         return Finding("Tobii Stream Engine", str(library))
     maker = "Tobii Experience" if sys.platform == "win32" else "Tobii's library"
     return Finding("Tobii Stream Engine", "not found", f"For a Tobii gaming tracker, install {maker}.")

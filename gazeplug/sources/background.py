@@ -84,6 +84,16 @@ class BackgroundSource(Source):
         if self._thread.is_alive():
             self._thread.join(_CLOSE_WITHIN)
 
+    def _forked(self) -> None:
+        super()._forked()
+        self._closing, self._status_lock = threading.Event(), threading.Lock()
+        self._closing.set()
+        if self.status.state != "closed":
+            self.status = Status(
+                "failed",
+                f"{self.name} does not survive a fork. Spawn the process, and open the source there.",
+            )
+
     def _run(self) -> None:
         retry = _FIRST_RETRY
         while not self._closing.is_set():

@@ -2,14 +2,18 @@
 
 import itertools
 import math
+import os
 import threading
 from collections import deque
 from typing import Literal, NamedTuple, Self
+from weakref import WeakValueDictionary
 
 from gazeplug.core.errors import InputError, number, pair
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point, Sample
 from gazeplug.core.screen import Layout, Rect, Space
+from gazeplug.core.seconds import UnitCheck
+from gazeplug.sources.freeze import FreezeDetector
 
 CAPACITY = 16_384
 """Samples kept for readers: eight seconds at 2000 Hz."""
@@ -20,6 +24,22 @@ class Status(NamedTuple):
 
     state: Literal["connecting", "tracking", "failed", "ended", "closed"]
     message: str = ""
+
+
+class HeadPose(NamedTuple):
+    """Where the player's eyes are, in millimetres from the camera, and how the head is turned, in degrees.
+
+    Attributes:
+        x, y, z: to the player's right, up, and away from the camera.
+        yaw, pitch, roll: turned to the player's right, tipped up, and leaning to the right shoulder.
+    """
+
+    x: float
+    y: float
+    z: float
+    yaw: float
+    pitch: float
+    roll: float
 
 
 class Source:
@@ -37,23 +57,58 @@ class Source:
         offset: added to every position, in the source's own space. Recentring sets it.
         realtime: whether samples come on `time.perf_counter`'s clock, whatever the caller does.
         recording_ban: why this source's gaze must not be stored, if it must not.
+        revision: goes up whenever `accuracy`, `latency` or `offset` changes, as in calibration.
+        head: the latest pose of the head, while the source sees one. Only the webcam does.
+        is_tracker: whether a frozen value or (0, 0) can mean a lost eye; see `FreezeDetector`.
     """
 
     name = "source"
     space: Space = "frame"
     monitor: Rect | None = None
     calibrated_for: Monitor | None = None
-    offset: Point = (0.0, 0.0)
     realtime = True
     recording_ban: str | None = None
+    revision = 0
+    head: HeadPose | None = None
+    is_tracker = True
+    _accuracy: Point = (0.0, 0.0)
+    _latency = 0.0
+    _offset: Point = (0.0, 0.0)
 
     def __init__(self, accuracy: float | Point, latency: float = 0.0) -> None:
-        self.accuracy = pair("accuracy (degrees)", accuracy, 0.001, 45)
-        self.latency = number("latency (seconds)", latency, 0, 1)
+        self.accuracy = accuracy
+        self.latency = latency
         self.status = Status("connecting")
         self._samples: deque[Sample] = deque(maxlen=CAPACITY)
         self._emitted = 0
         self._lock = threading.Lock()
+        self._freeze = FreezeDetector()
+        self._update_times = UnitCheck("update")
+        _sources[id(self)] = self
+
+    @property
+    def accuracy(self) -> Point:
+        return self._accuracy
+
+    @accuracy.setter
+    def accuracy(self, degrees: float | Point) -> None:
+        self._revise("_accuracy", pair("accuracy (degrees)", degrees, 0.001, 45))
+
+    @property
+    def latency(self) -> float:
+        return self._latency
+
+    @latency.setter
+    def latency(self, seconds: float) -> None:
+        self._revise("_latency", number("latency (seconds)", seconds, 0, 1))
+
+    @property
+    def offset(self) -> Point:
+        return self._offset
+
+    @offset.setter
+    def offset(self, shift: Point) -> None:
+        self._revise("_offset", pair("offset", shift))
 
     @property
     def recordable(self) -> bool:
@@ -62,10 +117,10 @@ class Source:
 
     def emit(self, time: float, x: float, y: float) -> None:
         """Add a sample. A position that is not finite means that the eye is lost."""
-        x, y = x + self.offset[0], y + self.offset[1]
-        sample = Sample(time, x, y) if math.isfinite(x + y) else Sample(time, math.nan, math.nan)
         with self._lock:
-            self._samples.append(sample)
+            if not math.isfinite(x + y) or (self.is_tracker and self._freeze.lost(time, x, y)):
+                x = y = math.nan
+            self._samples.append(Sample(time, x + self._offset[0], y + self._offset[1]))
             self._emitted += 1
 
     def read(self, cursor: int = 0) -> tuple[list[Sample], int]:
@@ -78,12 +133,15 @@ class Source:
         """Called on the game's thread before each `read`, for sources that have no thread. Must not block."""
 
     def check_time(self, time: float | None) -> None:
-        """Raise unless the `time` given to `update` can be on this source's clock."""
-        if time is not None and self.realtime:
+        """Raise unless the `time` given to `update` can be seconds on this source's clock."""
+        if time is None:
+            return
+        if self.realtime:
             raise InputError(
                 f"update was given time={time!r}, but {self.name} stamps its samples in real time. "
                 "Leave time out, or use a PushSource and pass your time to both push and update."
             )
+        self._update_times.see(number("time", time))
 
     def close(self) -> None:
         """Stop the source. Closing twice is harmless."""
@@ -94,3 +152,22 @@ class Source:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _revise(self, name: str, value: object) -> None:
+        if getattr(self, name) != value:
+            setattr(self, name, value)
+            self.revision += 1
+
+    def _forked(self) -> None:
+        """Called in a forked child, where a thread that no longer exists may hold a lock."""
+        self._lock = threading.Lock()
+
+
+def _after_fork() -> None:
+    for source in list(_sources.values()):
+        source._forked()
+
+
+_sources: WeakValueDictionary[int, Source] = WeakValueDictionary()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

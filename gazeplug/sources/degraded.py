@@ -63,6 +63,8 @@ PRESETS = {
 class DegradedSource(Source):
     """What `degrade` returns. Closing it closes the source that it wraps."""
 
+    is_tracker = False  # the wrapped source has made that judgement
+
     def __init__(self, source: Source, model: TrackerModel, seed: int | None) -> None:
         x, y = map(math.hypot, model.accuracy, source.accuracy)
         super().__init__((x, y), source.latency + model.latency)
@@ -89,7 +91,7 @@ class DegradedSource(Source):
             self._due = self._blink_ends = -math.inf
         self._polled = now
         self._trail.extend(samples)
-        self.status, self.monitor = source.status, source.monitor
+        self.status, self.monitor, self.head = source.status, source.monitor, source.head
         if now - self._due > _LONGEST_CATCH_UP:
             self._due = now
         degree = self._degree(layout)

@@ -10,6 +10,7 @@ from gazeplug.sources.address import Address
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
 from gazeplug.sources.clock import Reading
 
+PORT = 50020
 LONGEST_MESSAGE = 1 << 22
 
 _ANSWER_WITHIN_MS = 1000
@@ -30,7 +31,7 @@ class PupilSource(BackgroundSource):
 
     def __init__(self, address: str = "", *, surface: str | None = None, confidence: float = 0.6) -> None:
         super().__init__()
-        self.address = Address.parse(address, 50020)
+        self.address = Address.parse(address, PORT)
         self._zmq = require("zmq", "pupil")
         require("msgpack", "pupil")
         self._surface, self._confidence = surface, number("confidence", confidence, 0, 1)

@@ -1,13 +1,18 @@
 """A source that the caller feeds."""
 
+import math
 from time import perf_counter
 
 from gazeplug.core.errors import ClosedError, InputError, number
 from gazeplug.core.samples import Point
+from gazeplug.core.seconds import UnitCheck, wrong_unit
 from gazeplug.sources.base import Source, Status
 
 # A stamp further than this from the real clock, in seconds, is on a clock of the caller's own.
 _SAME_CLOCK = 10.0
+# Stamps that outrun the frames' time this many times over, this often in a row, are in a smaller unit.
+_OUTRUN, _IN_A_ROW = 100, 5
+_TO_BOTH = "Pass seconds, not milliseconds, microseconds or nanoseconds, to both, or to neither."
 
 
 class PushSource(Source):
@@ -21,9 +26,12 @@ class PushSource(Source):
         self.status = Status("tracking")
         self._stamp_given = True
         self._own_clock = False
+        self._push_times = UnitCheck("push", paced=False)
+        self._stamp = math.nan
+        self._compared, self._outruns = (math.nan, math.nan), 0
 
     def push(self, x: float, y: float, time: float | None = None) -> None:
-        """Add a sample; NaN means lost. `time` is now by default; pass your own to `update` too."""
+        """Add a sample; NaN means lost. `time` is seconds, now by default; pass yours to `update` too."""
         if self.status.state == "closed":
             raise ClosedError("This PushSource is closed. Make a new one.")
         try:
@@ -33,15 +41,29 @@ class PushSource(Source):
         now = perf_counter()
         stamp = now if time is None else number("time", time)
         self._stamp_given, self._own_clock = time is not None, abs(stamp - now) > _SAME_CLOCK
+        if time is not None:
+            self._push_times.see(stamp)
+        self._stamp = stamp
         self.emit(stamp, x, y)
 
     def check_time(self, time: float | None) -> None:
         if time is None and self._own_clock:
             raise InputError(
                 "push was given times that are not on time.perf_counter's clock, and update was given none. "
-                "Pass your time to both, or to neither."
+                + _TO_BOTH
             )
-        if time is not None and not self._stamp_given and abs(time - perf_counter()) > _SAME_CLOCK:
-            raise InputError(
-                f"update was given time={time!r}, and push none. Pass it to both, or to neither."
-            )
+        if time is None:
+            return
+        super().check_time(time)
+        if not self._stamp_given and abs(time - perf_counter()) > _SAME_CLOCK:
+            raise InputError(f"update was given time={time!r}, and push none. {_TO_BOTH}")
+        if self._stamp_given and self._stamp != self._compared[0] and time != self._compared[1]:
+            self._compare(self._stamp, time)
+
+    def _compare(self, stamp: float, time: float) -> None:
+        """Catch a tracker that is so fast that its steps in milliseconds could pass for seconds."""
+        pushed, played = stamp - self._compared[0], time - self._compared[1]
+        self._compared = stamp, time
+        self._outruns = self._outruns + 1 if pushed > _OUTRUN * played > 0 else 0
+        if self._outruns >= _IN_A_ROW:
+            raise wrong_unit("push", pushed, f"it rose by {pushed:g} while update's rose by {played:g}")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any, get_args
 
-from gazeplug.core.errors import FileError, InputError, SourceError, number, pair
+from gazeplug.core.errors import FileError, InputError, SourceError, pair
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
 from gazeplug.sources.base import Source
@@ -99,9 +99,9 @@ def _adjust(
         except FileError as error:  # calibrating again is the mend, and that needs this source
             _log.warning("%s", error)
     if accuracy is not None:
-        source.accuracy = pair("accuracy (degrees)", accuracy, 0.001, 45)
+        source.accuracy = accuracy
     if latency is not None:
-        source.latency = number("latency (seconds)", latency, 0, 1)
+        source.latency = latency
     if monitor is not None:
         if not isinstance(monitor, tuple | list) or len(monitor) != 4:
             raise InputError(

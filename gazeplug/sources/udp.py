@@ -58,6 +58,10 @@ class UdpSource(BackgroundSource):
         with self._draining:
             self._socket.close()
 
+    def _forked(self) -> None:
+        super()._forked()
+        self._draining = threading.Lock()
+
     def _drain(self) -> None:
         if self._closing.is_set() or not self._draining.acquire(blocking=False):
             return

@@ -10,9 +10,9 @@ def samples(tracker, seconds, seed=0, speed=0.0):
     truth = gp.PushSource(0.001)
     source = gp.degrade(truth, tracker, seed=seed)
     for time in np.arange(0, seconds, 1 / 100).tolist():
-        truth.push(speed * time, 0, time)
+        truth.push(400 + speed * time, 300, time)
         source.poll(time, LAYOUT)
-    return source, np.array(source.read()[0])
+    return source, np.array(source.read()[0]) - (0, 400, 300)
 
 
 @pytest.mark.parametrize(("preset", "accuracy"), [("webcam", (1.476, 1.135)), ("lab", (0.5, 0.5))])

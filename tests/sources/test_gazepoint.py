@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import gazeplug as gp
 from gazeplug.sources.gazepoint import LONGEST_MESSAGE, Parser
 from tests.sources.standins import gather
 
@@ -69,3 +70,23 @@ def test_the_tracked_monitor_is_the_servers_unless_the_user_names_one(stand_in, 
     with tracker.open(options) as source:
         tracker.meet(source)
         assert source.monitor == monitor
+
+
+@pytest.mark.parametrize(
+    ("pixels", "units", "point"),
+    [
+        ((0, 0, 1920, 1080), (0, 0, 1536, 864), (768, 432)),
+        ((0, 0, 2560, 1440), (0, 0, 1707, 960), (853.5, 480)),
+        ((1920, 0, 1920, 1080), (1536, 0, 1536, 864), (768, 432)),
+        ((1920, 0, 1920, 1080), (0, 0, 1536, 864), (2880, 540)),
+    ],
+    ids=["125%", "150%", "second monitor", "another monitor"],
+)
+def test_the_servers_pixels_are_not_taken_for_a_scaled_desktops_units(stand_in, pixels, units, point):
+    tracker, screen = stand_in("gazepoint", monitor=pixels), gp.Screen()
+    screen.place(units, units)
+    layout = screen.layout(units[2:])
+    with tracker.open() as source:
+        tracker.meet(source)
+        source.poll(0, layout)
+        assert layout.to_frame([gp.Sample(0, 0.5, 0.5)], source.space, source.monitor)[0][1:] == point

@@ -17,6 +17,8 @@ from tests.sources.standins import gather, until
 HD = Choice(screen=(1920, 1080))
 SURE = ("sure", "Confidence", "both", "normalized")
 UNTYPED = [("Pupil", "", "", ""), ("GazeY", "", "", ""), ("GazeX", "", "", "")]
+GAZEPOINT = [(f"{point}POG{part}", "", "", "") for point in "FB" for part in "XYV"]
+LOST = (math.nan, math.nan)
 
 
 def eyes(unit, *which):
@@ -37,6 +39,13 @@ def eyes(unit, *which):
         (UNTYPED, Choice(("gazex", "GazeY")), [4, 0.75, 0.25], (0.25, 0.75)),
         ([], Choice(("2", "1")), [4, 0.75, 0.25], (0.25, 0.75)),
         ([], Choice(), [0.25, 0.75], (0.25, 0.75)),
+        ([SURE, *FRACTIONS], Choice(("x", "y")), [0, 0.25, 0.75], LOST),
+        ([SURE, *eyes("normalized", "left", "right")], Choice(), [0, 0.25, 0.5, 0.75, 1], LOST),
+        (eyes("normalized", "left", "right"), Choice(), [0, 0, 0.75, 1], (0.75, 1)),
+        (FRACTIONS, Choice(from_bottom=True), [0, 0], LOST),
+        (GAZEPOINT, Choice(("FPOGX", "FPOGY")), [0.5, 0.5, 0, 0.25, 0.75, 1], LOST),
+        (GAZEPOINT, Choice(("3", "4")), [0.5, 0.5, 0, 0.25, 0.75, 1], (0.25, 0.75)),
+        (UNTYPED, Choice(("gazex", "GazeY"), valid="pupil"), [0, 0.75, 0.25], LOST),
     ],
 )
 def test_channels(channels, choice, values, point):
@@ -52,6 +61,7 @@ def test_channels(channels, choice, values, point):
         (describe(eyes("degrees", "both")), HD, "counts degrees"),
         (describe(UNTYPED), Choice(), "'gazey', 'gazex'.*x=0,y=1"),
         (describe(UNTYPED), Choice(("0", "3")), "3 channels"),
+        (describe(FRACTIONS), Choice(valid="seen"), "no channel 'seen'"),
         (describe(FRACTIONS, format="string"), Choice(), "holds text"),
         (describe(FRACTIONS, more="<pupil_lsl_relay_version/>"), Choice(), "relative to the head"),
     ],

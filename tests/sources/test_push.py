@@ -35,3 +35,12 @@ def test_a_position_that_is_not_finite_is_lost(point):
 def test_bad_values_are_refused(call):
     with pytest.raises(gp.InputError):
         call()
+
+
+def test_the_revision_counts_changes_of_calibration():
+    source = gp.PushSource(1)
+    first = source.revision
+    source.accuracy, source.latency, source.offset = (1, 1), 0, (0, 0)
+    assert source.revision == first
+    source.accuracy, source.latency, source.offset = (1, 2), 0.1, (3, 0)
+    assert source.revision == first + 3

@@ -47,3 +47,20 @@ def test_the_library_is_found_in_tobiis_folder(monkeypatch, tmp_path):
     library.parent.mkdir(parents=True)
     library.touch()
     assert tobii.find_library() == library
+
+
+def test_a_32_bit_library_is_found_and_explained_and_a_64_bit_one_preferred(monkeypatch, tmp_path, cli):
+    def install(folder, machine):
+        path = tmp_path / folder / "Tobii" / "tobii_stream_engine.dll"
+        path.parent.mkdir(parents=True)
+        path.write_bytes(b"MZ".ljust(60, b"\0") + b"\x40\0\0\0PE\0\0" + machine)
+        return path
+
+    monkeypatch.setattr("glfw.init", lambda: 0)
+    monkeypatch.setenv("PROGRAMFILES(X86)", str(tmp_path / "x86"))
+    monkeypatch.setenv("PROGRAMW6432", str(tmp_path / "x64"))
+    install("x86", b"\x4c\x01")
+    with pytest.raises(gp.SourceError, match="32-bit library"):
+        gp.open_source("tobii")
+    assert "32-bit library" in cli("doctor", "--json").out
+    assert install("x64", b"\x64\x86") == tobii.find_library()

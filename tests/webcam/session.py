@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from gazeplug.calibration.points import CENTRE, NINE, sweep
-from gazeplug.sources.webcam.tracker import Tracker
+from gazeplug.sources.webcam.processor import PictureProcessor
 from tests.webcam import portrait
 from tests.webcam.portrait import Head
 
@@ -36,8 +36,8 @@ def turning(part):
     return Head(yaw=8 * swing) if part < 0.5 else Head(pitch=6 * swing)
 
 
-def lesson(models, folder, rate):
-    """A tracker that has watched the player follow the dot at `rate` pictures a second, and the dot's path.
+def training(models, folder, rate):
+    """A processor that has watched the player follow the dot at `rate` pictures a second, and the dot's path.
 
     The camera shows the eyes `LAG` late.
     """
@@ -46,22 +46,24 @@ def lesson(models, folder, rate):
         (sweep(time / 16), Head()) if time < 16 else (CENTRE, turning((time - 16) / 6)) for time in times
     ]
     pictures = (portrait.picture(*look, seed=seed) for seed, look in enumerate(looks))
-    tracker = Tracker(models)
-    tracker.obey({"activity": "learn"})
-    for time, picture in zip(times, through_video(folder / "lesson.avi", pictures), strict=True):
-        tracker.see(time + LAG, picture)
-    return tracker, [(time, *sweep(min(time / 16, 1))) for time in np.arange(0, 22, 1 / 60)]
+    processor = PictureProcessor(models)
+    processor.handle({"activity": "learn"})
+    for time, picture in zip(times, through_video(folder / "training.avi", pictures), strict=True):
+        processor.process(time + LAG, picture)
+    return processor, [(time, *sweep(min(time / 16, 1))) for time in np.arange(0, 22, 1 / 60)]
 
 
-def fit(tracker, path, method="default"):
-    return tracker.obey({"fit": {"method": method, "path": path, "extent": EXTENT}})
+def fit(processor, path, method="default"):
+    return processor.handle({"fit": {"method": method, "path": path, "extent": EXTENT}})
 
 
 def trial(models, folder, model, head, light=1.0):
-    """The mean absolute error in degrees at the nine points with the head elsewhere, and the doubt."""
-    tracker = Tracker(models)
-    tracker.obey({"model": model})
+    """The mean absolute error in degrees at the nine points with the head elsewhere, and the one expected."""
+    processor = PictureProcessor(models)
+    processor.handle({"model": model})
     pictures = (portrait.picture(target, head, light=light, seed=40 + n) for n, target in enumerate(NINE))
-    reports = [tracker.see(n, each) for n, each in enumerate(through_video(folder / "trial.avi", pictures))]
+    reports = [
+        processor.process(n, each) for n, each in enumerate(through_video(folder / "trial.avi", pictures))
+    ]
     errors = portrait.degrees(np.array([report["gaze"][1:] for report in reports]) - NINE)
-    return abs(errors).mean(0), reports[-1]["doubt"]
+    return abs(errors).mean(0), reports[-1]["pose_error"]

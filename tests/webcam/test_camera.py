@@ -49,7 +49,7 @@ def test_on_linux(capture, monkeypatch, tmp_path, number, words):
 @pytest.mark.parametrize(
     ("prints", "words"),
     [
-        (b"OpenCV: not authorized to capture video (status 0), requesting...", "not permitted"),
+        (b"OpenCV: not authorized to capture video (status 0), requesting...", "Waiting for permission"),
         (b"OpenCV: camera access has been denied.", "not permitted"),
         (b"OpenCV: camera failed to properly initialize!", "not found"),
     ],

@@ -13,7 +13,7 @@ from gazeplug.sources.webcam.blinks import Blinks
 from gazeplug.sources.webcam.face import FaceFinder
 from gazeplug.sources.webcam.gaze_model import GazeModel
 from gazeplug.sources.webcam.placement import NOBODY, advise, preview
-from gazeplug.sources.webcam.tracker import Tracker
+from gazeplug.sources.webcam.processor import PictureProcessor
 from tests.webcam import portrait, session, standin
 from tests.webcam.portrait import Head
 
@@ -26,13 +26,13 @@ def models():
 
 
 @pytest.fixture(scope="module")
-def lesson(models, tmp_path_factory):
-    return session.lesson(models, tmp_path_factory.mktemp("lesson"), rate=7)
+def training(models, tmp_path_factory):
+    return session.training(models, tmp_path_factory.mktemp("training"), rate=7)
 
 
 @pytest.fixture(scope="module")
-def model(lesson):
-    return session.fit(*lesson)["fitted"]
+def model(training):
+    return session.fit(*training)["fitted"]
 
 
 @pytest.mark.parametrize("pose", session.POSES)
@@ -41,32 +41,32 @@ def test_gaze_is_found_wherever_the_head_moves_after_calibration(models, model, 
     assert max(error) < (0.5 if pose == "as calibrated" else 1.5)
 
 
-def test_doubt_grows_with_a_pose_that_calibration_did_not_see(models, model, tmp_path):
-    doubts = [session.trial(models, tmp_path, model, Head(yaw=yaw))[1] for yaw in (0, 20)]
-    assert doubts[0] < 0.1
-    assert doubts[1] > 2
+def test_pose_error_grows_with_a_pose_that_calibration_did_not_see(models, model, tmp_path):
+    pose_errors = [session.trial(models, tmp_path, model, Head(yaw=yaw))[1] for yaw in (0, 20)]
+    assert pose_errors[0] < 0.1
+    assert pose_errors[1] > 2
 
 
 def test_dimmer_light_changes_little(models, model, tmp_path):
     assert max(session.trial(models, tmp_path, model, Head(), light=0.5)[0]) < 1
 
 
-def test_a_glance_away_from_the_dot_does_little_harm(models, lesson, tmp_path):
-    tracker, path = lesson
+def test_a_glance_away_from_the_dot_does_little_harm(models, training, tmp_path):
+    processor, path = training
     path = [(time, 1 - x, 1 - y) if 9.5 < time < 11 else (time, x, y) for time, x, y in path]
-    assert max(session.trial(models, tmp_path, session.fit(tracker, path)["fitted"], Head())[0]) < 1.2
+    assert max(session.trial(models, tmp_path, session.fit(processor, path)["fitted"], Head())[0]) < 1.2
 
 
 def test_the_cameras_lag_is_measured(model):
     assert model["lag"] == pytest.approx(session.LAG, abs=0.03)
 
 
-def test_the_papers_tracker_works_on_a_chin_rest_and_only_there(models, lesson, tmp_path):
-    model = session.fit(*lesson, "paper")["fitted"]
+def test_the_papers_tracker_works_on_a_chin_rest_and_only_there(models, training, tmp_path):
+    model = session.fit(*training, "paper")["fitted"]
     assert max(session.trial(models, tmp_path, model, Head())[0]) < 1.4
-    error, doubt = session.trial(models, tmp_path, model, Head(roll=12, distance=720))
+    error, pose_error = session.trial(models, tmp_path, model, Head(roll=12, distance=720))
     assert max(error) > 1.5
-    assert doubt > 1
+    assert pose_error > 1
 
 
 def test_the_kept_profile_still_gives_the_right_gaze(models, tmp_path):
@@ -81,34 +81,34 @@ def test_a_model_is_the_same_size_however_many_pictures_it_learnt_from(model):
     assert np.size(model["eyes"][0]) < 100 * 50
 
 
-def test_calibration_with_nobody_in_view_is_refused(models, lesson):
-    tracker = Tracker(models)
-    tracker.obey({"activity": "learn"})
+def test_calibration_with_nobody_in_view_is_refused(models, training):
+    processor = PictureProcessor(models)
+    processor.handle({"activity": "learn"})
     for time in range(5):
-        tracker.see(time, portrait.empty_room())
-    assert "Nobody was in view" in session.fit(tracker, lesson[1])["refused"]
+        processor.process(time, portrait.empty_room())
+    assert "Nobody was in view" in session.fit(processor, training[1])["refused"]
 
 
 @pytest.mark.parametrize("watched", [lambda time, x: time < 5, lambda time, x: x < 0.6])
-def test_too_few_points_are_refused(lesson, watched):
-    tracker, path = lesson
+def test_too_few_points_are_refused(training, watched):
+    processor, path = training
     path = [(time, x, y) if watched(time, x) else (time, math.nan, math.nan) for time, x, y in path]
-    assert "Too few points" in session.fit(tracker, [*path, (30, 0, 0), (31, 1, 1)])["refused"]
+    assert "Too few points" in session.fit(processor, [*path, (30, 0, 0), (31, 1, 1)])["refused"]
 
 
-def test_eyes_that_do_not_follow_the_dot_are_refused(lesson):
-    tracker, path = lesson
+def test_eyes_that_do_not_follow_the_dot_are_refused(training):
+    processor, path = training
     another = [(time, 0.5 + 0.4 * math.sin(2.9 * time), y) for time, _, y in path]
-    assert "did not seem to follow" in session.fit(tracker, another)["refused"]
+    assert "did not seem to follow" in session.fit(processor, another)["refused"]
 
 
 def test_a_blink_loses_gaze_and_looking_down_does_not(models):
-    tracker = Tracker(models)
-    tracker.obey({"model": KEPT})
+    processor = PictureProcessor(models)
+    processor.handle({"model": KEPT})
     pictures = (
         [portrait.picture()] * 4 + [portrait.picture(blink=True)] * 3 + [portrait.picture((0.9, 1))] * 4
     )
-    lost = [math.isnan(tracker.see(n / 30, picture)["gaze"][1]) for n, picture in enumerate(pictures)]
+    lost = [math.isnan(processor.process(n / 30, picture)["gaze"][1]) for n, picture in enumerate(pictures)]
     assert lost == [False] * 4 + [True] * 4 + [False] * 3
 
 

@@ -29,7 +29,10 @@ def server(monkeypatch, tmp_path):
 
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as served:
         served.asked, served.bodies, served.cut = [], dict(BODIES), 0
-        files = [models.ModelFile(name, 7, hashlib.sha256(body).hexdigest()) for name, body in BODIES.items()]
+        files = [
+            models.ModelFile(name, (f"{name}?generation=7", f"old/{name}"), hashlib.sha256(body).hexdigest())
+            for name, body in BODIES.items()
+        ]
         monkeypatch.setattr(models, "FILES", files)
         monkeypatch.setattr(models, "ADDRESS", f"http://127.0.0.1:{served.server_port}")
         monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_, **__: tmp_path)
@@ -77,3 +80,9 @@ def test_a_named_folder_is_only_read(server, tmp_path, monkeypatch):
     monkeypatch.setenv("GAZEPLUG_MODELS", str(tmp_path))
     assert models.find_models(None, print) == tmp_path
     assert not server.asked
+
+
+def test_the_old_address_is_tried_after_the_present_one(server):
+    server.bodies["old/a.tflite"] = server.bodies.pop("a.tflite")
+    assert (models.find_models(None, print) / "a.tflite").read_bytes() == b"first"
+    assert server.asked[:2] == ["/a.tflite?generation=7", "/old/a.tflite"]

@@ -160,3 +160,30 @@ def test_the_notice_of_a_download_reaches_the_player_and_the_log(monkeypatch, ca
 def test_an_unknown_method_is_named():
     with pytest.raises(gp.InputError, match=r"'best'.*paper"):
         gp.open_source("webcam:none.avi,method=best")
+
+
+def test_the_head_is_given_as_the_player_feels_it(tmp_path):
+    """`Head` is as the camera sees it: x to the picture's right, y and pitch down."""
+    poses = []
+    for head in (Head(), Head(x=-60, y=-30, distance=500), Head(yaw=-12, pitch=-8, roll=-10)):
+        with gp.open_source(f"webcam:{standin.video(tmp_path, head)}") as source:
+            poses.append(until(lambda: source.head))
+        assert source.head is None
+    rest, leaning, turned = np.array(poses)
+    assert rest[2] == pytest.approx(600 * 0.87 * 640 / 700, rel=0.1)  # this camera's focal length is 700
+    assert (leaning - rest)[:2] == pytest.approx((60, 30), abs=10)
+    assert leaning[2] / rest[2] == pytest.approx(5 / 6, abs=0.04)
+    assert (turned - rest)[3:] == pytest.approx((12, 8, 10), abs=4)
+
+
+@pytest.mark.parametrize("is_worker", [False, True])
+def test_a_frozen_game_is_never_started_again(monkeypatch, is_worker):
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("the game was started"))
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    if is_worker:
+        monkeypatch.setitem(sys.modules, "gazeplug.webcam", Mock())
+        monkeypatch.setenv("GAZEPLUG_WEBCAM_WORKER", "1")
+    else:
+        monkeypatch.delitem(sys.modules, "gazeplug.webcam", raising=False)
+    with pytest.raises(gp.SourceError, match=r"import gazeplug\.webcam$"):
+        gp.open_source("webcam:none.avi")

@@ -20,6 +20,7 @@ class Choice(NamedTuple):
     screen: Point | None = None
     from_bottom: bool = False
     confidence: float = 0.6
+    valid: str | None = None
 
 
 class _Channel(NamedTuple):
@@ -32,7 +33,7 @@ class _Channel(NamedTuple):
 class _Eye(NamedTuple):
     x: int
     y: int
-    confidence: int | None = None
+    confidence: int | None
 
 
 class Channels:
@@ -56,12 +57,16 @@ class Channels:
                 f"The LSL stream {name!r} is relative to the head, not the monitor. "
                 "Use the source pupil for Pupil Core, and the UDP bridge for Neon."
             )
-        self._eyes = _named(channels, count, choice.names) if choice.names else _described(channels, count)
-        if not self._eyes:
+        pairs = _named(channels, count, choice.names) if choice.names else _described(channels, count)
+        if not pairs:
             raise SourceError(
                 f"The gaze in the LSL stream {name!r} is not found among its {count} channels "
                 f"{[each.label for each in channels[:20]]}. Give their labels or numbers, as in lsl,x=0,y=1."
             )
+        valid = _place(channels, count, choice.valid) if choice.valid else None
+        if choice.valid and valid is None:
+            raise SourceError(f"The LSL stream {name!r} has no channel {choice.valid!r}. Correct valid=.")
+        self._eyes = [_Eye(x, y, _validity(channels, x) if valid is None else valid) for x, y in pairs]
         x = self._eyes[0].x
         unit = channels[x].unit if x < len(channels) else ""
         if unit.startswith(("pix", "px")) and not choice.screen:
@@ -79,30 +84,50 @@ class Channels:
         for eye in self._eyes:
             x, y = values[eye.x] / width, values[eye.y] / height
             sure = eye.confidence is None or values[eye.confidence] >= choice.confidence
-            # EyeLink's sender gives -32768 for a lost eye, which must not spoil the other.
-            if sure and x > -FARTHEST and y > -FARTHEST:
+            # Senders give -32768 (EyeLink) or zeros for a lost eye, which must not spoil the other.
+            if sure and x > -FARTHEST and y > -FARTHEST and (x or y):
                 sum_x, sum_y, tracked = sum_x + x, sum_y + y, tracked + 1
         if not tracked:
             return math.nan, math.nan
         return sum_x / tracked, 1 - sum_y / tracked if choice.from_bottom else sum_y / tracked
 
 
-def _named(channels: list[_Channel], count: int, names: tuple[str, str]) -> list[_Eye]:
+def _place(channels: list[_Channel], count: int, name: str) -> int | None:
+    """The channel with this label or number."""
     labels = {each.label: place for place, each in enumerate(channels)}
-    x, y = (int(name) if name.isdecimal() else labels.get(name.lower(), count) for name in names)
-    return [_Eye(x, y)] if max(x, y) < count else []
+    place = int(name) if name.isdecimal() else labels.get(name.lower(), count)
+    return place if place < count else None
 
 
-def _described(channels: list[_Channel], count: int) -> list[_Eye]:
+def _named(channels: list[_Channel], count: int, names: tuple[str, str]) -> list[tuple[int, int]]:
+    x, y = (_place(channels, count, name) for name in names)
+    return [] if x is None or y is None else [(x, y)]
+
+
+def _described(channels: list[_Channel], count: int) -> list[tuple[int, int]]:
     first: dict[tuple[str, str], int] = {}
     for place, each in enumerate(channels):
-        if each.type != "confidence" or each.unit == "normalized":  # others are codes of the maker's own
-            first.setdefault((each.type, each.eye or "both"), place)
+        first.setdefault((each.type, each.eye or "both"), place)
     eyes = {
-        eye: _Eye(first["screenx", eye], first["screeny", eye], first.get(("confidence", eye)))
+        eye: (first["screenx", eye], first["screeny", eye])
         for eye in ("both", "left", "right")
         if ("screenx", eye) in first and ("screeny", eye) in first
     }
     if not eyes and count == 2 and not any(each.type for each in channels):
-        return [_Eye(0, 1)]
+        return [(0, 1)]
     return [eyes["both"]] if "both" in eyes else list(eyes.values())
+
+
+def _validity(channels: list[_Channel], x: int) -> int | None:
+    """The channel that says, from 0 to 1, whether the position in channel `x` is a measurement."""
+    gaze = channels[x] if x < len(channels) else _Channel("", "", "", "")
+    if gaze.label.endswith("pogx"):  # Gazepoint's FPOGX has the flag FPOGV, and so on
+        return _place(channels, len(channels), gaze.label[:-1] + "v")
+    # A typed channel in any other unit holds a code of the maker's own, where 0 may be the best.
+    eyes = {
+        each.eye or "both": place
+        for place, each in reversed(list(enumerate(channels)))
+        if (each.type, each.unit) == ("confidence", "normalized")
+        or (each.label, each.type) == ("confidence", "")
+    }
+    return eyes.get(gaze.eye, eyes.get("both"))

@@ -24,6 +24,7 @@ class LslSource(BackgroundSource):
 
     Args:
         x, y: the label or the number, from 0, of each channel; by default those of type ScreenX and ScreenY.
+        valid: the same for a channel that is 1 while the eye is seen; by default the stream's confidence.
         screen: the monitor's width and height, if the positions are pixels.
         origin: "bottom-left" if y points up.
         confidence: where the stream has one from 0 to 1, gaze below this counts as lost.
@@ -37,6 +38,7 @@ class LslSource(BackgroundSource):
         *,
         x: str | int | None = None,
         y: str | int | None = None,
+        valid: str | int | None = None,
         screen: Point | None = None,
         origin: str = "top-left",
         confidence: float = 0.6,
@@ -51,6 +53,7 @@ class LslSource(BackgroundSource):
             None if screen is None else pair("screen", screen, 1),
             origin == "bottom-left",
             number("confidence", confidence, 0, 1),
+            None if valid is None else str(valid),
         )
         try:
             self._pylsl = require("pylsl", "lsl")

@@ -19,6 +19,11 @@ from gazeplug.core.errors import SourceError
 Picture = NDArray[np.uint8]
 Pictures = Generator[tuple[float, Picture], None, None]
 
+
+class AwaitingPermissionError(SourceError):
+    """macOS is asking the player whether this program may use the camera."""
+
+
 _TROUBLES = {
     "missing": "Camera {} was not found. Plug it in, or choose another, such as webcam:1.",
     "busy": "Camera {} is busy. Close the other program that uses it, such as a video call.",
@@ -46,6 +51,10 @@ def _live(camera: str) -> Pictures:
     capture, complaint = _open(int(camera) if camera.isdecimal() else os.path.abspath(camera))
     try:
         if not capture.isOpened():
+            if "(status 0), requesting" in complaint:  # AVAuthorizationStatusNotDetermined
+                raise AwaitingPermissionError(
+                    "Waiting for permission to use the camera. Answer the system's prompt."
+                )
             raise SourceError(_TROUBLES[_why_not(camera, complaint)].format(camera))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, 640)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 480)

@@ -30,7 +30,7 @@ _TURN_GAIN = 0.6
 # How freely the regressor may use the iris's offset and the pose, beside the eye's picture.
 _IRIS_WEIGHT, _POSE_WEIGHT = 0.3, 0.3
 # Degrees of error assumed for each unit of pose beyond what calibration saw.
-_DOUBT = np.array([*np.degrees([0.3, 0.3, 0.1]), 8.0])
+_POSE_ERROR = np.array([*np.degrees([0.3, 0.3, 0.1]), 8.0])
 _FEWEST_PICTURES, _FEWEST_NINTHS, _LEAST_EXPLAINED = 60, 7, 0.4
 _NEAREST_GLANCE = 0.15  # in fractions of the monitor
 _LAGS = np.arange(0, 0.31, 0.01)
@@ -88,9 +88,11 @@ class GazeModel:
         by_head, scale = self._head(poses)
         return _reals((_complex(np.mean(by_eyes, 0)) + by_head) * scale)[0] / self.extent + _CAMERA
 
-    def doubt(self, face: Face) -> float:
+    def pose_error(self, face: Face) -> float:
         """Degrees of error to expect, on top of the measured accuracy, from a pose unlike calibration's."""
-        return float(np.linalg.norm(np.maximum(abs(face.pose - self.pose) - 2 * self.spread, 0) * _DOUBT))
+        return float(
+            np.linalg.norm(np.maximum(abs(face.pose - self.pose) - 2 * self.spread, 0) * _POSE_ERROR)
+        )
 
     def to_json(self) -> dict[str, Any]:
         arrays = {name: getattr(self, name).tolist() for name in ("extent", "pose", "spread")}
@@ -107,7 +109,7 @@ class GazeModel:
             model = cls(stored["method"], extent, pose, spread, float(stored["lag"]), (left, right))
             blank = Face(np.zeros(2), pose, np.zeros((2, *EYE_SIZE[::-1]), np.uint8), np.zeros((2, 2)), 0)
             with np.errstate(all="ignore"):
-                if math.isfinite(model.predict(blank).sum() + model.doubt(blank)):
+                if math.isfinite(model.predict(blank).sum() + model.pose_error(blank)):
                     return model
         except (KeyError, TypeError, ValueError, IndexError, OverflowError):
             pass

@@ -78,15 +78,15 @@ def _train(inputs: Floats, targets: Floats) -> Floats:
     random, width = np.random.default_rng(0), inputs.shape[1]
     weights = random.normal(0, 0.15, _count(width))
     gradient, mean, square = np.zeros((3, len(weights)))
-    layers, slopes = _layers(weights, width), _layers(gradient, width)
+    layers, derivatives = _layers(weights, width), _layers(gradient, width)
     for layer in layers:
         layer[-1] = 0.5
     low, span = targets.min(), np.ptp(targets) or 1.0
     for step, batch in enumerate(random.integers(len(inputs), size=(_STEPS, _BATCH))):
         *below, output = _forward(layers, inputs[batch])
         error = output - (targets[batch, None] - low) / span
-        for layer, slope, fed in zip(layers[::-1], slopes[::-1], below[::-1], strict=True):
-            slope[:-1], slope[-1] = (fed - 0.5).T @ error, error.sum(0)
+        for layer, derivative, fed in zip(layers[::-1], derivatives[::-1], below[::-1], strict=True):
+            derivative[:-1], derivative[-1] = (fed - 0.5).T @ error, error.sum(0)
             error = error @ layer[:-1].T * ((fed > 0) & (fed < 1))
         mean += 0.1 * (gradient - mean)
         square += 0.01 * (gradient**2 - square)

@@ -1,10 +1,11 @@
-"""Guides the player into place before calibration."""
+"""Where the player's head is, and what guides it into place before calibration."""
 
 import math
 
 import cv2
 import numpy as np
 
+from gazeplug.sources.base import HeadPose
 from gazeplug.sources.webcam.camera import Picture
 from gazeplug.sources.webcam.face import Face
 
@@ -18,6 +19,17 @@ _WIDTHS = (0.12, 0.42)
 _LARGEST_TURN, _LARGEST_ROLL = math.radians(25), math.radians(15)
 _DIMMEST = 35
 _GREEN, _AMBER = (90, 220, 140), (255, 190, 70)
+# Assumed: the width that `Face.pose` measures on an adult, and the focal length in widths of the picture
+# of a camera that sees 60° across. Only the distance depends on the second.
+_FACE_MM, _FOCAL = 127.0, 0.87
+
+
+def head_pose(face: Face, aspect: float) -> HeadPose:
+    """The pose by a pinhole camera that faces the player. `aspect` is the picture's height over its width."""
+    (across, down), (yaw, pitch, roll, size) = (face.centre - 0.5).tolist(), face.pose.tolist()
+    width_mm = _FACE_MM / math.exp(size)  # of the whole picture, at the face's distance
+    turn = (-math.degrees(angle) for angle in (yaw, pitch, roll))
+    return HeadPose(-across * width_mm, -down * aspect * width_mm, _FOCAL * width_mm, *turn)
 
 
 def advise(face: Face | None) -> str:

@@ -11,7 +11,11 @@ from typing import Any
 
 from gazeplug.core.errors import SourceError
 
+WORKER_VARIABLE = "GAZEPLUG_WEBCAM_WORKER"
+"""Set in the environment of the camera's process."""
+
 _SETTINGS = {
+    WORKER_VARIABLE: "1",
     # One core is this tracker's share of the machine.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -22,12 +26,23 @@ _SETTINGS = {
 _MOST_REPORTS = 64
 
 
+def command() -> list[str]:
+    """What starts the worker. Raises `SourceError` where that would start the game again."""
+    frozen = getattr(sys, "frozen", False) or "__compiled__" in globals()  # the second is Nuitka's sign
+    if WORKER_VARIABLE in os.environ or (frozen and "gazeplug.webcam" not in sys.modules):
+        raise SourceError(
+            "This game was frozen without the webcam. Add this line at the top of its script, "
+            "and build it again: import gazeplug.webcam"
+        )
+    return [sys.executable] if frozen else [sys.executable, "-P", "-m", "gazeplug.sources.webcam.worker"]
+
+
 class Process:
     """Runs `worker`. Windows cannot poll a pipe, so a thread waits for its reports."""
 
     def __init__(self, camera: str, models: str) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "gazeplug.sources.webcam.worker", camera, models],
+            [*command(), camera, models],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -1,8 +1,8 @@
 """The default regressor: from one eye's picture to where it looks.
 
 It is ridge regression on the directions of the picture's edges, which light changes little, with a linear
-and a Gaussian kernel. The Gaussian one is approximated by random Fourier features, so all that is kept is a
-weight for each feature. The exact kernel would have to keep every training picture, and so would a profile.
+and a Gaussian kernel. The Gaussian one is approximated by random Fourier features (Rahimi and Recht 2007),
+so a profile keeps only a weight for each feature. The exact kernel would need every training picture.
 """
 
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from gazeplug.sources.webcam.camera import Picture
 Singles = NDArray[np.float32]
 
 # Saved weights mean something only with these, so a change here needs a new version of the profile.
-_SIZE, _CELL, _DIRECTIONS, _WAVES = (64, 32), 4, 8, 512
+_SIZE, _CELL, _DIRECTIONS, _FREQUENCIES = (64, 32), 4, 8, 512
 _ANGLES = np.arange(_DIRECTIONS) * 2 * np.pi / _DIRECTIONS
 _COMPASS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)], np.float32)
 
@@ -38,25 +38,23 @@ class EdgeRegressor:
     @classmethod
     def fit(cls, eyes: Picture, cues: Floats, targets: Floats) -> Self:
         """Learn (n, 2) `targets` from grey `eyes` (n, height, width) and (n, k) linear `cues`."""
-        from scipy.linalg import cho_factor, cho_solve
-
         random = np.random.default_rng(0)
-        # Shaken copies teach it that the crop's exact place means nothing.
-        shaken = [_shake(eye, random) for _ in range(_COPIES - 1) for eye in eyes]
-        features = _features(np.array([*eyes, *shaken]), np.tile(cues, (_COPIES, 1)))
+        # Data augmentation, since the crop's exact place means nothing.
+        jittered = [_jitter(eye, random) for _ in range(_COPIES - 1) for eye in eyes]
+        features = _features(np.array([*eyes, *jittered]), np.tile(cues, (_COPIES, 1)))
         targets = np.tile(targets, (_COPIES, 1))
         mean, level = features.mean(0), targets.mean(0)
         features -= mean
         wanted = (targets - level).astype(np.float32)
         gram = features.T @ features
         gram.flat[:: len(gram) + 1] += _RIDGE * _COPIES
-        factor = cho_factor(gram, overwrite_a=True)
-        weights = cho_solve(factor, features.T @ wanted)
-        for _ in range(8):  # Huber's loss, so that a spoilt picture pulls no harder than noise
-            fitted = features @ weights
+        inverse = np.linalg.inv(gram.astype(float))  # once, for nine solutions
+        weights = inverse @ (features.T @ wanted)
+        for _ in range(8):  # Huber's loss by winsorised residuals, so that a spoilt picture counts as noise
+            fitted = features @ weights.astype(np.float32)
             miss = np.hypot(*(wanted - fitted).T) + 1e-12
-            pull = (wanted - fitted) * np.minimum(1, 2 * np.median(miss) / miss)[:, None]
-            weights = cho_solve(factor, features.T @ (fitted + pull), check_finite=False)
+            residuals = (wanted - fitted) * np.minimum(1, 2 * np.median(miss) / miss)[:, None]
+            weights = inverse @ (features.T @ (fitted + residuals))
         return cls(np.vstack([weights, level - mean @ weights]))
 
     def predict(self, eyes: Picture, cues: Floats) -> Floats:
@@ -67,7 +65,7 @@ class EdgeRegressor:
 def _features(eyes: Picture, cues: Floats) -> Singles:
     edges = np.array([_edges(eye) for eye in eyes])
     phases = edges @ _frequencies(edges.shape[1])
-    scale = np.float32(_WAVES**-0.5)
+    scale = np.float32(_FREQUENCIES**-0.5)
     return np.hstack([edges, np.cos(phases) * scale, np.sin(phases) * scale, cues], dtype=np.float32)
 
 
@@ -95,10 +93,10 @@ def _pool(length: int) -> Singles:
 @cache
 def _frequencies(inputs: int) -> Singles:
     # NumPy promises that RandomState, unlike Generator, gives the same numbers in every release.
-    return np.random.RandomState(0).standard_normal((inputs, _WAVES)).astype(np.float32)
+    return np.random.RandomState(0).standard_normal((inputs, _FREQUENCIES)).astype(np.float32)
 
 
-def _shake(eye: Picture, random: np.random.Generator) -> cv2.typing.MatLike:
+def _jitter(eye: Picture, random: np.random.Generator) -> cv2.typing.MatLike:
     height, width = eye.shape
     degrees, zoom = random.normal((0, 1), (_DEGREES, _ZOOM))
     matrix = np.asarray(cv2.getRotationMatrix2D((width / 2, height / 2), degrees, zoom), float)

@@ -14,12 +14,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug.core.errors import FileError, InputError, SourceError
+from gazeplug.core.errors import FileError, InputError, SourceError, pair
 from gazeplug.core.samples import Point, Sample
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
-from gazeplug.sources.base import Status
+from gazeplug.sources.base import HeadPose, Status
 from gazeplug.sources.profile import restore
-from gazeplug.sources.webcam.process import Process
+from gazeplug.sources.webcam.process import Process, command
 
 METHODS = ("default", "paper")
 LONGEST_FIT = 60.0
@@ -33,7 +33,7 @@ _log = logging.getLogger("gazeplug")
 
 
 class WebcamSource(BackgroundSource):
-    """Gaze from a plain webcam, once `Calibration` has taught it the player's eyes.
+    """Gaze from a plain webcam, once `Calibration` has fitted it to the player.
 
     Args:
         camera: a camera's number or device, or a video file.
@@ -60,7 +60,8 @@ class WebcamSource(BackgroundSource):
     ) -> None:
         if method not in METHODS:
             raise InputError(f"method is {method!r}; it must be one of {', '.join(METHODS)}.")
-        self._doubt = 0.0
+        command()
+        self._pose_error = 0.0
         super().__init__(_ACCURACY, _LATENCY)
         self.method = method
         self.model: Model | None = None
@@ -79,11 +80,13 @@ class WebcamSource(BackgroundSource):
     @property
     def accuracy(self) -> Point:
         """The measured accuracy, widened while the head is far from where it was calibrated."""
-        return math.hypot(self._accuracy[0], self._doubt), math.hypot(self._accuracy[1], self._doubt)
+        return math.hypot(self._accuracy[0], self._pose_error), math.hypot(
+            self._accuracy[1], self._pose_error
+        )
 
     @accuracy.setter
-    def accuracy(self, degrees: Point) -> None:
-        self._accuracy = degrees
+    def accuracy(self, degrees: float | Point) -> None:
+        self._revise("_accuracy", pair("accuracy (degrees)", degrees, 0.001, 45))
 
     def fit(self, path: list[Sample], extent: Point) -> "Future[Model]":
         """Fit a model to what was seen while `activity` was "learn"; see `GazeModel.fit`."""
@@ -119,20 +122,24 @@ class WebcamSource(BackgroundSource):
                         process.send({"fit": order})
                     report = process.receive(WAIT)
                     if report:
-                        awaited = math.inf if report.keys() & {"notice", "failed"} else perf_counter()
+                        awaited = (
+                            math.inf if report.keys() & {"notice", "waiting", "failed"} else perf_counter()
+                        )
                         self._note(report, answers)
                     else:
                         self._watch(perf_counter() - awaited - (LONGEST_FIT if answers else 0))
                     yield [tuple(report["gaze"])] if "gaze" in report else []
         finally:
-            self._placement = None
+            self._placement = self.head = None
             for answer in answers:
                 answer.set_exception(SourceError("The webcam stopped while it was learning. Try again."))
 
     def _note(self, report: dict[str, Any], answers: "deque[Future[Model]]") -> None:
         match report:
-            case {"trouble": trouble, "doubt": doubt}:
-                self._trouble, self._doubt, self._placement = trouble, round(doubt * 4) / 4, None
+            case {"trouble": trouble, "pose_error": pose_error}:
+                self._trouble, self._placement = trouble, None
+                self._revise("_pose_error", round(pose_error * 4) / 4)
+                self.head = HeadPose(*report["head"]) if "head" in report else None
                 if "preview" in report:
                     shape, text = report["preview"]
                     preview = np.frombuffer(base64.b64decode(text), np.uint8).reshape(shape)
@@ -140,8 +147,10 @@ class WebcamSource(BackgroundSource):
             case {"notice": notice}:
                 _log.warning("%s", notice)
                 self.report(Status("connecting", notice))
+            case {"waiting": reason}:
+                self.report(Status("connecting", reason))
             case {"failed": reason}:
-                self._placement = None
+                self._placement = self.head = None
                 self.report(Status("failed", reason))
             case {"fitted": model}:
                 answers.popleft().set_result(model)
@@ -158,5 +167,5 @@ class WebcamSource(BackgroundSource):
             )
             if silence > _STUCK_AFTER:
                 raise SourceError(message)
-            self._placement = None
+            self._placement = self.head = None
             self.report(Status("connecting", message))
