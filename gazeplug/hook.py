@@ -3,7 +3,8 @@
 import math
 import os
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
 from typing import TYPE_CHECKING, Self
 
@@ -49,6 +50,9 @@ class GazeHook:
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
         view_rate: how many times a second `fused` reads the frame and its ids: from 10 to `math.inf`.
+
+    Attributes:
+        pass_timer: makes the context manager that is entered round a frame's GL passes, for a profiler.
     """
 
     def __init__(
@@ -74,6 +78,7 @@ class GazeHook:
         self.screen = screen
         self.objects = Objects()
         self.blocking = blocking
+        self.pass_timer: Callable[[], AbstractContextManager[object]] = nullcontext
         self._pipeline = Pipeline(
             self._tracker(), method=method, importance=importance, dwell=dwell, certainty=certainty, snap=snap
         )
@@ -115,7 +120,7 @@ class GazeHook:
             source.check_time(time)
         recorder = self._recorder if self._recorder and not self._recorder.closed else None
         wants_picture = recorder.wants_picture if recorder else None
-        inputs = Inputs(frame, ids, depth, numbers("player", player), now, wants_picture)
+        inputs = Inputs(frame, ids, depth, numbers("player", player), now, wants_picture, self.pass_timer)
         in_pixels = source is None or source.space == "frame"
         layout, views = capture.submit(
             inputs, self._screen, in_pixels, self._demand(now, depth), self.blocking

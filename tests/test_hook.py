@@ -174,7 +174,7 @@ def test_stats_add_up(hook):
 def test_bench_reports_each_figure(cli, options):
     result = cli("bench", "--height", 180, "--frames", 5, "--json", *options)
     figures = json.loads(result.out)["sizes"]["320x180"]
-    assert set(figures) == {"update_ms", "python_ms", "python_p99_ms", "gpu_timer_ms"}
+    assert set(figures) == {"update_ms", "update_p99_ms", "python_ms", "python_p99_ms", "gpu_timer_ms"}
     assert all(value > 0 for value in figures.values())
 
 

@@ -3,21 +3,23 @@
 import contextlib
 import itertools
 import math
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter, sleep
-from typing import Any, Literal
+from time import perf_counter, sleep, thread_time
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 import gazeplug as gp
-from gazeplug.pipeline.step import Method
 
 Input = Literal["texture", "framebuffer", "array"]
-WARM_UP = 20
-_RATE = 60
+WARM_UP = 30
+RATE = 60
+# Windows counts a thread's time in steps of 16 ms. With a GPU the wall clock says the same.
+_thread_clock = perf_counter if sys.platform == "win32" else thread_time
 _ORDER = (0, 1, 2, 3, 4, 3, 2, 1)  # forth and back, so that objects move without a jump
 _RULES = """begin Rules
 if enemy and health < 50 then Wounded
@@ -31,7 +33,7 @@ class Case:
 
     size: tuple[int, int] = (1920, 1080)
     objects: int = 100
-    method: Method = "fused"
+    method: Literal["raw", "snap", "fused"] = "fused"
     input: Input = "texture"
     saliency_size: int = 64
     everything: bool = False
@@ -71,21 +73,37 @@ class Scene:
         return self.arrays[place] if input == "array" else (colour if input == "texture" else None, ids)
 
     def gaze(self, time: float) -> tuple[float, float]:
-        """Three looks a second, with jitter."""
-        look = int(3 * time)
-        x, y = 0.5 + 0.3 * math.sin(7.1 * look), 0.5 + 0.3 * math.sin(3.7 * look)
-        return (x + 0.005 * math.sin(5e4 * time)) * self.size[0], (
-            y + 0.008 * math.sin(7e4 * time)
-        ) * self.size[1]
+        """Three fixations a second, with jitter."""
+        fixation, (width, height) = int(3 * time), self.size
+        x = 0.5 + 0.3 * math.sin(7.1 * fixation) + 0.005 * math.sin(5e4 * time)
+        y = 0.5 + 0.3 * math.sin(3.7 * fixation) + 0.008 * math.sin(7e4 * time)
+        return x * width, y * height
 
     def close(self) -> None:
         for each in filter(None, itertools.chain(*self.textures)):
             each.release()
 
 
+class Timing(NamedTuple):
+    """Seconds of one frame: until GL has finished, and of the calling thread alone."""
+
+    whole: float
+    thread: float
+
+
+def timed(work: Callable[[], object], finish: Callable[[], object] = lambda: None) -> Timing:
+    """Time `work`. `finish` waits for GL."""
+    finish()
+    thread, began = _thread_clock(), perf_counter()
+    work()
+    thread = _thread_clock() - thread
+    finish()
+    return Timing(perf_counter() - began, thread)
+
+
 @contextlib.contextmanager
-def hooked(scene: Scene, case: Case) -> Iterator[tuple[gp.GazeHook, Callable[[int], float]]]:
-    """A hook, and a function that runs frame n and gives its seconds, the GPU's work included."""
+def hooked(scene: Scene, case: Case) -> Iterator[tuple[gp.GazeHook, Callable[[int], Timing]]]:
+    """A hook, and a function that runs and times frame n."""
     source, ids = gp.PushSource((1.5, 1.1)), np.arange(1, case.objects + 1)
     settings: dict[str, Any] = {"method": case.method, "saliency_size": case.saliency_size}
     with contextlib.ExitStack() as stack:
@@ -100,49 +118,45 @@ def hooked(scene: Scene, case: Case) -> Iterator[tuple[gp.GazeHook, Callable[[in
             stack.enter_context(hook.record(folder / "bench.gaze"))
         samples = 17 if case.everything else 1
 
-        def run(frame: int) -> float:
-            arguments, time = scene.show(frame, case.input), frame / _RATE
-            for stamp in (time - early / samples / _RATE for early in reversed(range(samples))):
+        def run(frame: int) -> Timing:
+            arguments, time = scene.show(frame, case.input), frame / RATE
+            for stamp in (time - early / samples / RATE for early in reversed(range(samples))):
                 source.push(*scene.gaze(stamp), stamp)
             properties = {"health": (ids + frame) % 100, "velocity": (ids * frame) % 10}
-            scene.ctx.finish()
-            began = perf_counter()
-            if case.everything:
-                hook.objects.update_many(ids, properties)
-            hook.update(*arguments, player={"isArmed": True}, time=time)
-            scene.ctx.finish()
-            seconds = perf_counter() - began
+
+            def update() -> None:
+                if case.everything:
+                    hook.objects.update_many(ids, properties)
+                hook.update(*arguments, player={"isArmed": True}, time=time)
+
+            timing = timed(update, scene.ctx.finish)
             if case.everything:
                 sleep(0.005)  # the recorder's thread works while a game waits for its next frame
-            return seconds
+            return timing
 
         yield hook, run
 
 
 def measure(scene: Scene, case: Case, frames: int) -> dict[str, float]:
-    """Milliseconds a frame: all of `update`, the GPU's timer, and what is left when GL draws nothing."""
+    """Milliseconds a frame, as means and 99th percentiles: `update`, the calling thread, and the passes."""
     with hooked(scene, case) as (hook, run):
-        numbers, whole, drawing = itertools.count(), [], []
-        for frame in itertools.islice(numbers, WARM_UP + frames):
-            whole.append(run(frame))
-            drawing.append(hook._timings[-1][1] - hook._timings[-1][0])
-        timer, gpu = scene.ctx.query(time=True), []
-        for frame in itertools.islice(numbers, WARM_UP):
-            with timer:
-                run(frame)
-            gpu.append(timer.elapsed / 1e9)
-        # A software rasteriser works inside these calls. Without them, the GL stage is Python alone.
-        gl = hook._capture.attachment.host().gl  # type: ignore[union-attr]
-        for name in ("DrawArrays", "BlitFramebuffer", "ReadPixels"):
-            setattr(gl, name, lambda *_: None)
-        issuing = []
-        for frame in itertools.islice(numbers, 3 * WARM_UP):
-            run(frame)
-            issuing.append(hook._timings[-1][1] - hook._timings[-1][0])
-    python = (np.subtract(whole, drawing) + np.median(issuing))[WARM_UP:]
+        whole, thread = 1000 * np.transpose([run(frame) for frame in range(WARM_UP + frames)][WARM_UP:])
+        # In a run of its own, since reading a query waits for the GPU.
+        query, nanoseconds = scene.ctx.query(time=True), []
+
+        @contextlib.contextmanager
+        def timer() -> Iterator[None]:
+            with query:
+                yield
+            nanoseconds.append(query.elapsed)
+
+        hook.pass_timer = timer
+        for frame in range(RATE):
+            run(WARM_UP + frames + frame)
     return {
-        "update_ms": 1000 * float(np.median(whole[WARM_UP:])),
-        "python_ms": 1000 * float(np.median(python)),
-        "python_p99_ms": 1000 * float(np.percentile(python, 99)),
-        "gpu_timer_ms": 1000 * float(np.median(gpu)),
+        "update_ms": float(whole.mean()),
+        "update_p99_ms": float(np.percentile(whole, 99)),
+        "python_ms": float(thread.mean()),
+        "python_p99_ms": float(np.percentile(thread, 99)),
+        "gpu_timer_ms": sum(nanoseconds) / 1e6 / RATE,
     }

@@ -1,6 +1,7 @@
 """Turns the host's frames into `SceneView`s."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 import moderngl
@@ -35,6 +36,7 @@ class Inputs(NamedTuple):
     player: Mapping[str, float]
     time: float
     wants_picture: Callable[[float], bool] | None
+    pass_timer: Callable[[], AbstractContextManager[object]]
 
 
 class _Reading:
@@ -143,7 +145,7 @@ class Capture:
             if ring.full:
                 self.schedule.restart()
                 return []
-            with Guard(device.gl) as guard:
+            with Guard(device.gl) as guard, inputs.pass_timer():
                 guard.drawing()
                 guard.textures(3 if work.saliency else 1)
                 guard.output(0)

@@ -18,7 +18,7 @@ def bench(
         bool,
         Option("--everything", help="Add a map, changing properties, a 1000 Hz tracker and a recording."),
     ] = False,
-    frames: Annotated[int, Option(min=1, max=1_000_000)] = 300,
+    frames: Annotated[int, Option(min=1, max=1_000_000)] = 600,
     as_json: AsJson = False,
 ) -> None:
     """Time the hook on this machine, with frames that change and simulated gaze."""
@@ -41,7 +41,7 @@ def bench(
         print_json({"renderer": renderer, "method": method, "objects": objects, "sizes": figures})
         return
     print_table(
-        f"{method}, {objects} objects, on {renderer}: ms a frame",
-        ["frame", "update, GPU included", "Python's share", "its 99th percentile", "GPU timer"],
+        f"{method}, {objects} objects, on {renderer}: mean ms a frame",
+        ["frame", "update, GPU included", "99th percentile", "calling thread", "99th percentile", "passes"],
         ([size, *(f"{value:.2f}" for value in row.values())] for size, row in figures.items()),
     )
