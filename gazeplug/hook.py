@@ -17,6 +17,7 @@ from gazeplug.core.objects import Objects, checked_id, numbers
 from gazeplug.core.samples import Sample, Tracker
 from gazeplug.core.schedule import BOTH, IDS, NOTHING, VIEW_RATE, Work
 from gazeplug.core.screen import Layout, Screen
+from gazeplug.core.seconds import UnitCheck
 from gazeplug.core.stats import FRAMES, Readings, Stats
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.snap import Snap
@@ -85,7 +86,8 @@ class GazeHook:
         self._capture: Capture | None = Capture(ctx, self.objects, saliency_size, view_rate)
         self._recorder: Recorder | None = None
         self._timings: deque[Readings] = deque(maxlen=FRAMES)
-        self._calibrated = self._calibration()
+        self._revision = source.revision if source else 0
+        self._units = UnitCheck("update")
         self._cursor = 0
         self._gate = Gate(0, -math.inf)
         self._arrived: list[SceneView] = []
@@ -118,6 +120,8 @@ class GazeHook:
         source = self._source
         if source:
             source.check_time(time)
+        elif time is not None:
+            self._units.see(now)
         recorder = self._recorder if self._recorder and not self._recorder.closed else None
         wants_picture = recorder.wants_picture if recorder else None
         inputs = Inputs(frame, ids, depth, numbers("player", player), now, wants_picture, self.pass_timer)
@@ -204,7 +208,7 @@ class GazeHook:
         if not isinstance(screen, Screen | None):
             raise InputError(f"screen is {screen!r}; pass a gp.Screen, such as gp.Screen(px_per_degree=38).")
         self._screen = screen or Screen()
-        self._screen._prefer(self._source.calibrated_for if self._source else None)
+        self._screen.calibrated = self._source.calibrated_for if self._source else None
 
     @property
     def method(self) -> Method:
@@ -265,11 +269,6 @@ class GazeHook:
         source = self.source
         return Tracker(source.name, source.accuracy, source.latency) if source else None
 
-    def _calibration(self) -> object:
-        """What calibrating or recentring the source changes."""
-        source = self._source
-        return source and (source.accuracy, source.latency, source.offset)
-
     def _samples(self, now: float, layout: Layout) -> list[Sample]:
         source = self._source
         if source is None:
@@ -278,8 +277,8 @@ class GazeHook:
             source.poll(now, layout)
         except Exception as error:  # a failing tracker never stops the game
             source.status = Status("failed", f"{source.name} failed: {error}")
-        if (calibration := self._calibration()) != self._calibrated:
-            self._calibrated = calibration
+        if source.revision != self._revision:
+            self._revision = source.revision
             self._pipeline.retrack(self._tracker())
         samples, self._cursor = source.read(self._cursor)
         return layout.to_frame(samples, source.space, source.monitor)

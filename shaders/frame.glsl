@@ -1,7 +1,7 @@
 // Reads the host's frame at a small size. Each result is the mean of 2x2 evenly spread texels, so the
 // cost does not depend on the frame's size. Results have the top row first, as NumPy wants them.
 uniform sampler2D frame;
-uniform vec4 taps;  // xy: texels from one tap to the next; z: the height in texels
+uniform vec4 taps;  // xy: texels from one tap to the next; zw: the size in texels
 
 vec3 encode(vec3 light) {
     return mix(light * 12.92, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, greaterThan(light, vec3(0.0031308)));
@@ -12,8 +12,8 @@ vec3 decode(vec3 srgb) {
 }
 
 vec3 tap(vec2 place) {
-    ivec2 texel = ivec2(place * taps.xy);
-    return texelFetch(frame, ivec2(texel.x, int(taps.z) - 1 - texel.y), 0).rgb;
+    vec2 centre = (floor(place * taps.xy) + 0.5) / taps.zw;
+    return textureLod(frame, vec2(centre.x, 1.0 - centre.y), 0.0).rgb;
 }
 
 vec3 frame_light() {

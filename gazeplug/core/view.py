@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,7 @@ class SceneView:
         return velocity
 
 
+@lru_cache(8)
 def no_ids(size: tuple[int, int]) -> IdGrid:
     """The grid of a frame that has no item buffer."""
     return IdGrid(np.zeros((1, 1), np.uint32), max(size))

@@ -7,7 +7,7 @@ import moderngl
 
 from gazeplug.core.errors import ContextError
 from gazeplug.gpu import native
-from gazeplug.gpu.context import PrivateContext, require_current
+from gazeplug.gpu.context import PrivateContext, forked, require_current, require_unforked
 from gazeplug.gpu.device import Device
 from gazeplug.gpu.readback import Ring
 
@@ -28,6 +28,7 @@ class Attachment:
 
     def host(self) -> Device:
         """The device in the host's context, which must be current."""
+        require_unforked()
         if self._private:
             raise ContextError(
                 "This hook has had only arrays and no GL context of yours, so it keeps a private one. "
@@ -39,6 +40,8 @@ class Attachment:
 
     def in_host(self) -> bool:
         """Whether `host` would succeed."""
+        if forked():
+            return False
         if self._device is None and native.current_context():
             with contextlib.suppress(ContextError):  # too old, but arrays can still have a private one
                 self._attach()
@@ -59,7 +62,7 @@ class Attachment:
     def close(self) -> None:
         if self._private:
             self._private.close()
-        elif self.ring and self._device and self._device.alive():
+        elif self.ring and self._device and self.in_host():
             self.ring.abandon()
             self._device.close()
         self._private = self._device = self.ring = None

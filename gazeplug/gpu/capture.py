@@ -16,9 +16,10 @@ from gazeplug.core.screen import Layout, Rect, Screen
 from gazeplug.core.table import ObjectTable
 from gazeplug.core.view import SceneView, no_ids
 from gazeplug.gpu.attachment import Attachment
+from gazeplug.gpu.context import require_unforked
 from gazeplug.gpu.device import Device
 from gazeplug.gpu.frames import Frame, Framebuffer, bound_framebuffer, draw_picture
-from gazeplug.gpu.grids import sample_depth, sample_ids, size_error
+from gazeplug.gpu.grids import BANDS, sample_depth, sample_ids, size_error
 from gazeplug.gpu.inputs import TEXTURES, Image, checked_frame, frame_size, kind_of
 from gazeplug.gpu.readback import Part
 from gazeplug.gpu.saliency import SIZES, combine, draw_conspicuity
@@ -71,6 +72,8 @@ class Capture:
         self, inputs: Inputs, screen: Screen, gaze_in_pixels: bool, demand: Work, wait: bool
     ) -> tuple[Layout | None, list[SceneView]]:
         """Start on a frame. Returns its layout, None if it has no pixels, and the views that are ready."""
+        if self.attachment.ring:
+            require_unforked()
         frame, size, viewport = self._locate(inputs, screen, gaze_in_pixels)
         if not min(size):
             self.schedule.restart()
@@ -148,7 +151,8 @@ class Capture:
             with Guard(device.gl) as guard, inputs.pass_timer():
                 guard.drawing()
                 guard.textures(3 if work.saliency else 1)
-                guard.output(0)
+                for output in range(BANDS if textures else 1):
+                    guard.output(output)
                 parts = self._sample(device, reading, ids, depth, viewport)
                 if frame is not None:
                     source = frame if isinstance(frame, Framebuffer) else checked_frame(device.gl, frame)

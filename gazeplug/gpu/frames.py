@@ -60,7 +60,7 @@ def shrink(device: Device, guard: Guard, frame: Frame, shader: str, target: Targ
     source = _readable(device, guard, frame, taps, f"taps of {shader}")
     program = device.use(shader, LINEAR=int(source.linear))
     width, height = source.size
-    device.gl.Uniform4f(program.uniforms["taps"], width / taps[0], height / taps[1], height, 0)
+    device.gl.Uniform4f(program.uniforms["taps"], width / taps[0], height / taps[1], width, height)
     device.bind(0, source.texture, device.nearest)
     device.cover(target)
 

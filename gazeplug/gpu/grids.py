@@ -13,6 +13,9 @@ from gazeplug.gpu.device import Device
 from gazeplug.gpu.inputs import Image, Texture, checked_depth, checked_ids, size_of
 from gazeplug.gpu.readback import Part
 
+BANDS = 4
+"""The outputs of grid.frag."""
+
 Size = tuple[int, int]
 Viewport = tuple[int, ...] | None
 
@@ -66,16 +69,17 @@ def _draw(
     device: Device, source: Texture, corner: Size, size: Size, parts: list[Part], holds: str
 ) -> np.ndarray:
     gl, (x, y), (rows, columns) = device.gl, corner, grid_shape(size)
-    target = device.target("depth" if holds == "DEPTH" else "ids", (-(-columns // 4), rows), GL.RGBA32UI)
+    stride, width, height = grid_stride(size), -(-columns // 4), -(-rows // BANDS)
+    target = device.target("depth" if holds == "DEPTH" else "ids", (width, height), *[GL.RGBA32UI] * BANDS)
     sampler = {GL.INT: "isampler2D", GL.UNSIGNED_INT: "usampler2D"}.get(source.kind, "sampler2D")
     multisampled = source.target != GL.TEXTURE_2D
     program = device.use(
         "grid.frag", SAMPLER=sampler + "MS" * multisampled, MULTISAMPLED=int(multisampled), HOLDS=holds
     )
     gl.Uniform4i(program.uniforms["area"], x, y, x + size[0] - 1, y + size[1] - 1)
-    gl.Uniform1i(program.uniforms["stride"], grid_stride(size))
+    gl.Uniform4i(program.uniforms["steps"], stride, stride * height, 0, 0)
     gl.BindSampler(0, device.nearest)
     gl.BindTexture(source.target, source.name)
     device.cover(target)
-    parts.append(Part(target, np.empty((rows, 4 * target.size[0]), np.uint32)))
-    return parts[-1].array[:, :columns]
+    parts.append(Part(target, np.empty((BANDS * height, 4 * width), np.uint32)))
+    return parts[-1].array[:rows, :columns]

@@ -14,7 +14,7 @@ _FOREVER_NS = 2**63
 
 
 class Part(NamedTuple):
-    """A target, and the array that will receive its texels."""
+    """A target, and the array that will receive its textures' texels, one texture after another."""
 
     target: Target
     array: np.ndarray
@@ -44,8 +44,10 @@ class Ring:
         offset = 0
         for target, array in parts:
             gl.BindFramebuffer(GL.READ_FRAMEBUFFER, target.framebuffer)
-            gl.ReadPixels(0, 0, *target.size, *target.transfer, offset)
-            offset += array.nbytes
+            for output in range(outputs := len(target.textures)):
+                gl.ReadBuffer(GL.COLOR_ATTACHMENT0 + output)
+                gl.ReadPixels(0, 0, *target.size, *target.transfer, offset)
+                offset += array.nbytes // outputs
         fence = gl.FenceSync(GL.SYNC_GPU_COMMANDS_COMPLETE, 0)
         self._flying.append((fence, (buffer, capacity), [array for _, array in parts], label))
 

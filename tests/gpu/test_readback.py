@@ -107,4 +107,4 @@ def test_only_small_grids_cross_to_the_cpu(ctx, made, hooks):
     hook = hooks()
     gpu = SlowGpu(hook, 0)
     hook.update(made(ctx.texture((3840, 2160), 4)), made(ctx.texture((3840, 2160), 1, dtype="u4")))
-    assert gpu.bytes_read == 4 * (4 * 64 * 64 + 480 * 270)
+    assert gpu.bytes_read == 4 * (4 * 64 * 64 + 480 * 272)
