@@ -150,8 +150,8 @@ class Capture:
                 return []
             with Guard(device.gl) as guard, inputs.pass_timer():
                 guard.drawing()
-                guard.textures(3 if work.saliency else 1)
-                for output in range(BANDS if textures else 1):
+                guard.textures(4 if work.saliency else 1)
+                for output in range(BANDS if textures else 2):
                     guard.output(output)
                 parts = self._sample(device, reading, ids, depth, viewport)
                 if frame is not None:

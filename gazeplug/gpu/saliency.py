@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazeplug.gpu import gl as GL
-from gazeplug.gpu.device import Device, Target
+from gazeplug.gpu.device import Device
 from gazeplug.gpu.frames import Frame, shrink
 from gazeplug.gpu.readback import Part
 from gazeplug.gpu.state import Guard
@@ -17,18 +17,24 @@ _FLAT = 1e-9  # a flat frame leaves rounding errors far below this; one grey lev
 def draw_conspicuity(device: Device, guard: Guard, frame: Frame, size: int) -> Part:
     """Eq. 3: draw the four features' conspicuity maps, `size` texels square and with the top row first."""
     lab = device.target("lab", (size, size), GL.RGBA32F)
-    features = device.target("features", (size, size), GL.RGBA32F)
-    fine = device.target("fine levels", (size, size // 2), GL.RGBA32F)
-    coarse = device.target("coarse levels", (size // 8, size // 16), GL.RGBA32F)
+    blocks = device.target("blocks", (size // 2, size // 2), GL.RGBA32F, GL.RGBA32F)
+    levels = device.target("levels", (size // 2, size // 4), GL.RGBA32F)
     conspicuity = device.target("conspicuity", (size, size), GL.RGBA32UI)
+    edges, first = blocks.textures
 
     shrink(device, guard, frame, "lab.frag", lab)
-    _draw(device, features, lab, device.nearest, "edges.frag", SIZE=size)
-    _draw(device, fine, features, device.linear, "pyramid.frag", SIDE=size, LEFT=0)
-    _draw(device, coarse, fine, device.linear, "pyramid.frag", SIDE=size // 8, LEFT=3 * size // 4)
-    device.bind(1, fine.textures[0], device.linear)
-    device.bind(2, coarse.textures[0], device.linear)
-    _draw(device, conspicuity, features, device.nearest, "conspicuity.frag", SIZE=size)
+    device.bind(0, lab.textures[0], device.nearest)
+    device.use("edges.frag", SIZE=size)
+    device.cover(blocks)
+    device.bind(0, first, device.linear)
+    device.use("pyramid.frag", SIZE=size)
+    device.cover(levels)
+    device.bind(3, levels.textures[0], device.linear)
+    device.bind(2, first, device.linear)
+    device.bind(1, edges, device.nearest)
+    device.bind(0, lab.textures[0], device.nearest)
+    device.use("conspicuity.frag", SIZE=size)
+    device.cover(conspicuity)
     return Part(conspicuity, np.empty((size, size, 4), np.float32))
 
 
@@ -45,11 +51,3 @@ def combine(conspicuity: NDArray[np.float32]) -> NDArray[np.float32]:
     peak = np.maximum.reduce(saliency)
     saliency /= peak if peak > _FLAT else np.inf
     return saliency.reshape(size, size)
-
-
-def _draw(
-    device: Device, target: Target, source: Target, sampler: int, fragment: str, **defines: int
-) -> None:
-    device.use(fragment, "cover.vert", **defines)
-    device.bind(0, source.textures[0], sampler)
-    device.cover(target)
