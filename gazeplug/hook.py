@@ -21,7 +21,7 @@ from gazeplug.core.seconds import UnitCheck
 from gazeplug.core.stats import FRAMES, Readings, Stats
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.snap import Snap
-from gazeplug.gpu.capture import Capture, Inputs, ItemBufferInput
+from gazeplug.gpu.capture import Capture, DepthInput, Inputs, ItemBufferInput
 from gazeplug.gpu.inputs import Image
 from gazeplug.gpu.overlay import draw_overlay
 from gazeplug.pipeline.gate import Gate
@@ -98,7 +98,7 @@ class GazeHook:
         frame: Image | None = None,
         ids: ItemBufferInput | None = None,
         *,
-        depth: Image | None = None,
+        depth: DepthInput | None = None,
         player: Mapping[str, float] | None = None,
         time: float | None = None,
     ) -> Focus:
@@ -110,7 +110,8 @@ class GazeHook:
             ids: the item buffer: a texture or array of the frame's size that holds integers or `id_colour`s,
                 or `Shapes`, or a function that returns one and is called only in frames whose ids are read.
                 Without it there are no objects, and only saliency corrects the point.
-            depth: a depth texture or an array of the frame's size, which gives `focus.depth`.
+            depth: a depth texture or an array of the frame's size, which gives `focus.depth`. Every frame is
+                then read, so that it fits this frame's camera. A function is called only when `ids` would be.
             player: numbers and flags that rule scripts see as `Player.name`.
             time: seconds on your own clock, if you pass the same to `PushSource.push`.
         """
@@ -126,9 +127,7 @@ class GazeHook:
         wants_picture = recorder.wants_picture if recorder else None
         inputs = Inputs(frame, ids, depth, numbers("player", player), now, wants_picture, self.pass_timer)
         in_pixels = source is None or source.space == "frame"
-        layout, views = capture.submit(
-            inputs, self._screen, in_pixels, self._demand(now, depth), self.blocking
-        )
+        layout, views = capture.submit(inputs, self._screen, in_pixels, self._demand(depth), self.blocking)
         views, self._arrived = self._arrived + views, []
         drawn = perf_counter()
         samples = self._samples(now, layout) if layout else []
@@ -257,13 +256,15 @@ class GazeHook:
             raise ClosedError("This GazeHook is closed. Make a new one.")
         return self._capture
 
-    def _demand(self, now: float, depth: Image | None) -> Work:
+    def _demand(self, depth: DepthInput | None) -> Work:
         """What must be read of this frame, whatever the schedule says."""
         if (method := self._pipeline.method) != "fused":
             return BOTH if method == "snap" else IDS
+        if depth is not None and not callable(depth):
+            return IDS
         # A dwell event must not fire on an object that has left, so the last frames before it are all read.
         left, rise = 1 - self._focus.progress, self._focus.progress - self._previous.progress
-        return IDS if depth is not None or 0 < left <= max(1.5 * rise, 0.002) else NOTHING
+        return IDS if 0 < left <= max(1.5 * rise, 0.002) else NOTHING
 
     def _tracker(self) -> Tracker | None:
         source = self.source

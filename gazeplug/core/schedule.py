@@ -26,18 +26,19 @@ class Schedule:
     The first frame, a frame after a long gap and a frame of another kind are read whole.
 
     Attributes:
-        ids_time: the time of the latest frame whose ids were read.
+        unbroken_since: since when every frame's ids have been read; infinite if the latest's were not.
     """
 
     def __init__(self, rate: float = VIEW_RATE) -> None:
         self._period = 0.0 if rate == math.inf else 1 / number("view_rate", rate, VIEW_RATE)
-        self.restart()
+        self._time = self._saliency_time = -math.inf
+        self._kind: object = None
+        self._ids_next = False
+        self.unbroken_since = math.inf
 
     def restart(self) -> None:
         """Have the next frame read whole."""
-        self._time = self._saliency_time = self.ids_time = -math.inf
-        self._kind: object = None
-        self._ids_next = False
+        self._time = -math.inf
 
     def step(self, time: float, kind: object = None, demand: Work = NOTHING) -> Work:
         """The work of the frame at `time`, `demand` included. Frames of one size and type share a `kind`."""
@@ -50,6 +51,5 @@ class Schedule:
         self._ids_next = saliency and not ids
         if saliency:
             self._saliency_time = time
-        if ids:
-            self.ids_time = time
+        self.unbroken_since = min(self.unbroken_since, time) if ids else math.inf
         return Work(saliency, ids)

@@ -2,30 +2,28 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
 from gazeplug.core.errors import InputError
-from gazeplug.core.grid import IdGrid, grid_stride
+from gazeplug.core.grid import IdGrid
 from gazeplug.core.lazy_ids import LazyIds
 from gazeplug.core.objects import Objects
 from gazeplug.core.schedule import Schedule, Work
 from gazeplug.core.screen import Layout, Rect, Screen
-from gazeplug.core.table import ObjectTable
-from gazeplug.core.view import SceneView, no_ids
+from gazeplug.core.view import SceneView
 from gazeplug.gpu.attachment import Attachment
 from gazeplug.gpu.context import require_unforked
-from gazeplug.gpu.device import Device
-from gazeplug.gpu.frames import Frame, Framebuffer, bound_framebuffer, draw_picture
-from gazeplug.gpu.grids import BANDS, sample_depth, sample_ids, size_error
-from gazeplug.gpu.inputs import TEXTURES, Image, checked_frame, frame_size, kind_of
-from gazeplug.gpu.readback import Part
-from gazeplug.gpu.saliency import SIZES, combine, draw_conspicuity
+from gazeplug.gpu.frames import Framebuffer, bound_framebuffer
+from gazeplug.gpu.inputs import TEXTURES, Image, frame_size, kind_of
+from gazeplug.gpu.reading import Reading
+from gazeplug.gpu.saliency import SIZES, combine
 from gazeplug.gpu.state import Guard
 
 ItemBufferInput = Image | LazyIds | Callable[[], Image | LazyIds | None]
+DepthInput = Image | Callable[[], Image | None]
 
 
 class Inputs(NamedTuple):
@@ -33,25 +31,11 @@ class Inputs(NamedTuple):
 
     frame: Image | None
     ids: ItemBufferInput | None
-    depth: Image | None
+    depth: DepthInput | None
     player: Mapping[str, float]
     time: float
     wants_picture: Callable[[float], bool] | None
     pass_timer: Callable[[], AbstractContextManager[object]]
-
-
-class _Reading:
-    """What is read of one frame. Its arrays are filled when the GPU has finished."""
-
-    conspicuity: np.ndarray | None = None
-    cells: np.ndarray | None = None
-    grid: IdGrid | None = None
-    depth: np.ndarray | None = None
-    picture: np.ndarray | None = None
-
-    def __init__(self, work: Work, inputs: Inputs, layout: Layout, objects: ObjectTable) -> None:
-        self.work, self.layout, self.objects = work, layout, objects
-        self.time, self.player = inputs.time, inputs.player
 
 
 class Capture:
@@ -89,6 +73,11 @@ class Capture:
             self.schedule.restart()
             raise
 
+    @property
+    def up_to_date(self) -> bool:
+        """Whether no frame's ids have been skipped since the newest view."""
+        return self._before is not None and self._before[0] >= self.schedule.unbroken_since
+
     def collect(self, wait: bool) -> list[SceneView]:
         """The views of earlier frames that have arrived; with `wait`, all that are under way."""
         if not (self.attachment.ring and self.attachment.ring.busy):
@@ -125,23 +114,17 @@ class Capture:
     def _read(
         self, work: Work, frame: Image | Framebuffer | None, inputs: Inputs, layout: Layout, wait: bool
     ) -> list[SceneView]:
-        ids: Any = None
+        ids = depth = None
         if work.ids:
             ids = inputs.ids() if callable(inputs.ids) else inputs.ids
-            if isinstance(ids, LazyIds):
-                ids = _rasterised(ids, layout.size, self._objects)
-        depth = inputs.depth if work.ids else None
-        reading = _Reading(work, inputs, layout, self._objects.table())
-        wants_picture = work.ids and inputs.wants_picture and inputs.wants_picture(inputs.time)
-        viewport = frame.viewport if isinstance(frame, Framebuffer) else None
-        frame = frame if work.saliency or wants_picture else None
+            depth = inputs.depth() if callable(inputs.depth) else inputs.depth
+        picture = bool(work.ids and inputs.wants_picture and inputs.wants_picture(inputs.time))
+        reading = Reading(work, inputs.time, layout, inputs.player)
+        reading.take(frame, ids, depth, picture, self._objects)
         ring = self.attachment.ring
-        textures = isinstance(ids, TEXTURES) or isinstance(depth, TEXTURES)
-        if frame is None and not textures and not (ring and ring.busy):
-            self._sample(None, reading, ids, depth, viewport)
+        if not reading.needs_gl and not (ring and ring.busy):
             return self._views([reading])
-        arrays = not textures and not isinstance(frame, (*TEXTURES, Framebuffer))
-        with self.attachment.current(arrays) as device:
+        with self.attachment.current(arrays=not reading.needs_host) as device:
             ring = self.attachment.ring
             assert ring
             ready = ring.finished(wait) if ring.full else []
@@ -149,64 +132,17 @@ class Capture:
                 self.schedule.restart()
                 return []
             with Guard(device.gl) as guard, inputs.pass_timer():
-                guard.drawing()
-                guard.textures(4 if work.saliency else 1)
-                for output in range(BANDS if textures else 2):
-                    guard.output(output)
-                parts = self._sample(device, reading, ids, depth, viewport)
-                if frame is not None:
-                    source = frame if isinstance(frame, Framebuffer) else checked_frame(device.gl, frame)
-                    parts += self._draw(device, guard, reading, source, bool(wants_picture))
+                parts = reading.draw(device, guard, len(self._flat))
                 guard.reading()
                 ring.start(parts, reading)
             return self._views(ready + ring.finished(wait))
 
-    def _sample(
-        self, device: Device | None, reading: _Reading, ids: Any, depth: Any, viewport: tuple[int, ...] | None
-    ) -> list[Part]:
-        size = reading.layout.size
-        parts: list[Part] = []
-        if isinstance(ids, IdGrid):
-            reading.grid = ids
-        elif ids is not None:
-            reading.cells = sample_ids(device, ids, size, viewport, parts)
-        if depth is not None:
-            reading.depth = sample_depth(device, depth, size, viewport, parts)
-        return parts
-
-    def _draw(
-        self, device: Device, guard: Guard, reading: _Reading, frame: Frame, picture: bool
-    ) -> list[Part]:
-        parts = []
-        if reading.work.saliency:
-            parts.append(draw_conspicuity(device, guard, frame, len(self._flat)))
-            reading.conspicuity = parts[-1].array
-        if picture:
-            parts.append(draw_picture(device, guard, frame, reading.layout.size))
-            reading.picture = parts[-1].array[..., :3]
-        return parts
-
-    def _views(self, readings: list[_Reading]) -> list[SceneView]:
+    def _views(self, readings: list[Reading]) -> list[SceneView]:
         views = []
         for reading in readings:
             if reading.work.saliency:
                 self._saliency = self._flat if reading.conspicuity is None else combine(reading.conspicuity)
             if reading.work.ids:
-                views.append(self._view(reading))
+                views.append(view := reading.view(self._saliency, self._before))
+                self._before = view.time, view.grid
         return views
-
-    def _view(self, reading: _Reading) -> SceneView:
-        time, layout, grid = reading.time, reading.layout, reading.grid
-        if reading.cells is not None:
-            grid = IdGrid(np.ascontiguousarray(reading.cells), grid_stride(layout.size))
-        grid = grid or no_ids(layout.size)
-        before = self._before if self._before and self._before[1].cells.shape == grid.cells.shape else None
-        self._before = time, grid
-        scene = self._saliency, grid, reading.objects, reading.player
-        return SceneView(time, layout, *scene, before, reading.picture, reading.depth)
-
-
-def _rasterised(ids: LazyIds, size: tuple[int, int], objects: Objects) -> IdGrid:
-    if ids.size not in (None, size):
-        raise size_error("ids", ids.size, size)
-    return ids.grid(size, objects.id_of)

@@ -53,17 +53,15 @@ def kind_of(image: object) -> object:
 
 
 def frame_size(gl: GL.Functions | None, frame: Image) -> tuple[int, int]:
-    return frame.size if isinstance(frame, moderngl.Texture) else size_of(checked_frame(gl, frame))
+    """`gl` is needed only for a `GLTexture`."""
+    if isinstance(frame, moderngl.Texture):
+        return frame.size
+    return size_of(checked_frame(gl, frame) if gl else _frame_array(frame))
 
 
-def checked_frame(gl: GL.Functions | None, frame: Image) -> Texture | np.ndarray:
-    if isinstance(frame, np.ndarray):
-        if not _is_rgb(frame):
-            raise InputError(
-                f"frame has shape {frame.shape} and type {frame.dtype}; "
-                "it must be uint8 RGB of shape (height, width, 3) or (height, width, 4)."
-            )
-        return frame
+def checked_frame(gl: GL.Functions, frame: Image) -> Texture | np.ndarray:
+    if not isinstance(frame, TEXTURES):
+        return _frame_array(frame)
     texture = _described(gl, "frame", frame)
     if texture.kind in (GL.INT, GL.UNSIGNED_INT, 0) and min(texture.size):
         raise InputError(
@@ -72,14 +70,14 @@ def checked_frame(gl: GL.Functions | None, frame: Image) -> Texture | np.ndarray
     return texture
 
 
-def checked_ids(gl: GL.Functions | None, ids: Image) -> Texture | np.ndarray:
-    if isinstance(ids, np.ndarray):
-        if not (ids.ndim == 2 and ids.dtype.kind in "iub") and not _is_rgb(ids):
-            raise InputError(
-                f"ids has shape {ids.shape} and type {ids.dtype}; it must be integers, as (height, width), "
-                "or the uint8 colours of gp.id_colour, as (height, width, 3 or 4)."
-            )
-        return ids
+def ids_array(ids: object) -> np.ndarray:
+    array = _array("ids", ids)
+    if (array.ndim == 2 and array.dtype.kind in "iub") or _is_rgb(array):
+        return array
+    raise _unfit("ids", array, "integers, as (height, width), or uint8 RGB or RGBA from gp.id_colour")
+
+
+def ids_texture(gl: GL.Functions, ids: moderngl.Texture | GLTexture) -> Texture:
     texture = _described(gl, "ids", ids)
     if texture.internal in SRGB_FORMATS:
         raise InputError("ids is an sRGB texture, whose gamma would turn one id into another. Make it RGBA8.")
@@ -91,14 +89,14 @@ def checked_ids(gl: GL.Functions | None, ids: Image) -> Texture | np.ndarray:
     return texture
 
 
-def checked_depth(gl: GL.Functions | None, depth: Image) -> Texture | np.ndarray:
-    if isinstance(depth, np.ndarray):
-        if depth.ndim != 2 or depth.dtype.kind not in "iuf":
-            raise InputError(
-                f"depth has shape {depth.shape} and type {depth.dtype}; "
-                "it must be numbers, as (height, width)."
-            )
-        return depth
+def depth_array(depth: object) -> np.ndarray:
+    array = _array("depth", depth)
+    if array.ndim != 2 or array.dtype.kind not in "iuf":
+        raise _unfit("depth", array, "numbers, as (height, width)")
+    return array
+
+
+def depth_texture(gl: GL.Functions, depth: moderngl.Texture | GLTexture) -> Texture:
     texture = _described(gl, "depth", depth)
     if texture.kind in (GL.INT, GL.UNSIGNED_INT):
         raise InputError("depth is an integer texture; pass a depth texture, or floats in the red channel.")
@@ -109,23 +107,37 @@ def size_of(image: Texture | np.ndarray) -> tuple[int, int]:
     return image.size if isinstance(image, Texture) else (image.shape[1], image.shape[0])
 
 
-def _is_rgb(array: np.ndarray) -> bool:
-    return array.ndim == 3 and array.shape[2] in (3, 4) and array.dtype == np.uint8
+def _frame_array(frame: object) -> np.ndarray:
+    array = _array("frame", frame)
+    if not _is_rgb(array):
+        raise _unfit("frame", array, "uint8 RGB of shape (height, width, 3) or (height, width, 4)")
+    return array
 
 
-def _described(gl: GL.Functions | None, what: str, image: object) -> Texture:
-    if isinstance(image, moderngl.Texture):
-        # A released texture keeps its name, which GL may have given to another since.
-        name = 0 if isinstance(image.mglo, moderngl.InvalidObject) else image.glo  # type: ignore[attr-defined]
-        multisampled = image.samples > 0
-    elif isinstance(image, GLTexture):
-        name, multisampled = image.name, image.multisampled
-    else:
+def _array(what: str, image: object) -> np.ndarray:
+    if not isinstance(image, np.ndarray):
         raise InputError(
             f"{what} is a {type(image).__name__}; it must be a moderngl texture, a NumPy array, "
             "or gp.GLTexture(name) for a texture of your own."
         )
-    assert gl
+    return image
+
+
+def _unfit(what: str, array: np.ndarray, wanted: str) -> InputError:
+    return InputError(f"{what} has shape {array.shape} and type {array.dtype}; it must be {wanted}.")
+
+
+def _is_rgb(array: np.ndarray) -> bool:
+    return array.ndim == 3 and array.shape[2] in (3, 4) and array.dtype == np.uint8
+
+
+def _described(gl: GL.Functions, what: str, image: moderngl.Texture | GLTexture) -> Texture:
+    if isinstance(image, moderngl.Texture):
+        # A released texture keeps its name, which GL may have given to another since.
+        name = 0 if isinstance(image.mglo, moderngl.InvalidObject) else image.glo  # type: ignore[attr-defined]
+        multisampled = image.samples > 0
+    else:
+        name, multisampled = image.name, image.multisampled
     if not gl.IsTexture(name):
         raise InputError(f"{what} is not a texture in this context. Was it released, or made in another?")
     target = GL.TEXTURE_2D_MULTISAMPLE if multisampled else GL.TEXTURE_2D

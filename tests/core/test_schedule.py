@@ -44,7 +44,7 @@ def test_at_a_steady_rate_no_part_of_the_view_is_older_than_a_tenth_of_a_second(
         work = schedule.step(time)
         read = time if work.saliency else read
         shown = read if work.ids else shown
-        assert time - min(shown, schedule.ids_time) < 0.10001
+        assert time - shown < 0.10001
 
 
 def test_a_rate_that_would_leave_older_views_is_refused():

@@ -144,6 +144,14 @@ def test_depth_is_that_of_the_anchor_in_this_frame(ctx, made, hooks, form):
     assert look(hook, (615, 310), frame, ids, time=8 / 60).depth is None
 
 
+def test_depth_from_a_function_forces_no_read(hooks):
+    hook, depths = hooks("fused"), []
+    for step in range(9):
+        hook.source.push(*ON_SECOND, step / 60)
+        depths.append(hook.update(FRAME, IDS, depth=lambda n=step: IDS * 0 + n, time=step / 60).depth)
+    assert depths == [0] * 7 + [7] * 2
+
+
 def test_depth_without_ids_is_that_of_the_point(hooks):
     hook, depth = hooks(), np.arange(IDS.size).reshape(IDS.shape)
     hook.source.push(20.5, 30.5, 0)
