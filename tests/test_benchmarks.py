@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from benchmarks import endurance, fit_prior, gaze_data, scenes
+from benchmarks import endurance, fit_prior, gaze_data, peers, scenes
 from benchmarks.scoring import Answers
 
 
@@ -36,6 +36,12 @@ def test_attention_predicts_real_fixations(ctx, shared):
         fit_prior.nss(fit_prior.load(shared("data/scenes").parent, "test", 64), gp.Pipeline(None).attention)
         > 2.3
     )
+
+
+def test_the_hook_is_compared_with_the_fastest_peer_that_works_in_every_frame():
+    means = {peers.DEFAULT: 1, peers.SNAP: 2, peers.SAME_JOB: 5, "another peer": 4, peers.SLICED: 0.5}
+    rows = peers.against_peers({"1080p": {name: {"mean": ms, "p99": 3 * ms} for name, ms in means.items()}})
+    assert [row[1:] for row in rows] == [(1, 4, 0.5), (3, 4, 1.5), (2, 4, 1), (1, 0.5, None)]
 
 
 def test_a_long_game_keeps_nothing(own_ctx):

@@ -215,6 +215,19 @@ def test_no_dwell_fires_on_an_object_that_has_left(hook, gone):
     assert dwells == ([0.6] if gone > 36 else [])
 
 
+def test_after_a_saccade_to_anywhere_a_small_target_is_named_as_soon_as_with_every_frame_read(ctx):
+    frame, ids = np.zeros((1080, 1920, 3), np.uint8), np.zeros((1080, 1920), np.uint32)
+    places = np.random.default_rng(0).permutation([(x, y) for x in range(41, 1920, 601) for y in (33, 1002)])
+    for id, (x, y) in enumerate(places, 1):
+        frame[y : y + 4, x : x + 4], ids[y : y + 4, x : x + 4] = 255, id
+    named = {}
+    for rate in (10, math.inf):
+        with gp.GazeHook(gp.PushSource(0.3), screen=gp.Screen(38), view_rate=rate) as hook:
+            gaze = np.repeat(places + 2, 17, 0)
+            named[rate] = [look(hook, at, frame, ids, time=n / 60).object for n, at in enumerate(gaze)]
+    assert all(named[10].index(id) <= named[math.inf].index(id) + 1 for id in range(1, len(places) + 1))
+
+
 def test_a_view_is_complete_at_once_after_a_reset_or_a_change_of_size_or_kind(hook):
     look(hook, (210, 90), FRAME, IDS)
     hook.reset()

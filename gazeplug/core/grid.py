@@ -172,21 +172,16 @@ class IdGrid:
     @cached_property
     def _runs(self) -> _Runs:
         edges = run_edges(self.cells)
-        # One key holds the id above the run's number: sorting it is much faster than a stable argsort.
-        halves = np.empty((len(edges) - 1, 2), "<u4")
-        halves[:, 0], halves[:, 1] = np.arange(len(halves)), self.cells.ravel().take(edges[:-1])
-        keys = halves.view("<u8").ravel()
-        keys.sort()
-        order, ids = halves[keys.searchsorted(np.uint64(1 << 32)) :].T.astype(np.intp, order="C")
+        ids = self.cells.ravel().take(edges[:-1])
+        order = (ids != 0).nonzero()[0]
+        ids = ids.take(order)
+        # A radix sort, low half first: NumPy's stable sort is linear for 16 bits, and slow for 32.
+        for shift in (0, 16) if len(ids) and ids.min() >> 16 != ids.max() >> 16 else (0,):
+            by_half = (ids >> shift).astype(np.uint16).argsort(kind="stable")
+            ids, order = ids.take(by_half), order.take(by_half)
         new = np.empty(len(ids), bool)
         new[:1] = True
         np.not_equal(ids[1:], ids[:-1], out=new[1:])
         first, start, columns = new.nonzero()[0], edges.take(order), self.cells.shape[1]
         row = start // columns
-        return _Runs(
-            ids.take(first).astype(np.uint32),
-            first,
-            row,
-            start - row * columns,
-            edges[1:].take(order) - start,
-        )
+        return _Runs(ids.take(first), first, row, start - row * columns, edges[1:].take(order) - start)

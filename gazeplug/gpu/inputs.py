@@ -49,7 +49,9 @@ class Texture(NamedTuple):
 
 def kind_of(image: object) -> object:
     """What changes when the host passes another kind or size of image. It asks nothing of GL."""
-    return type(image), *(getattr(image, name, None) for name in ("size", "shape", "dtype"))
+    if isinstance(image, np.ndarray):
+        return image.shape, image.dtype
+    return type(image), getattr(image, "size", None)
 
 
 def frame_size(gl: GL.Functions | None, frame: Image) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from tests.estimate.world import view
 CELLS = arrays(
     np.uint32,
     array_shapes(min_dims=2, max_dims=2, max_side=9),
-    elements=st.sampled_from([0, 1, 7, 2**32 - 1]),
+    elements=st.sampled_from([0, 1, 7, 2**16, 2**16 + 1, 2**32 - 1]),
 )
 
 

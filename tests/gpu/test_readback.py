@@ -103,6 +103,16 @@ def test_a_resolution_that_changes_in_every_frame_is_followed(ctx, hooks, method
     assert focus.point == pytest.approx(gaze, abs=4 if method == "snap" else 1)
 
 
+@pytest.mark.parametrize("late", [0, 1, 3])
+def test_a_late_gpu_changes_when_views_arrive_but_not_which(ctx, made, hooks, late):
+    hook = hooks("fused", blocking=not late)
+    gpu, frame, times = SlowGpu(hook, late), numbered(ctx, made, 1), set()
+    for gpu.frame in range(30):
+        look(hook, (9, 9), *frame, time=gpu.frame / 60)
+        times.add(hook.view and round(60 * hook.view.time))
+    assert times - {None} == {0, 7, 13, 19, 25} and bool(gpu.waits) == (not late)
+
+
 def test_only_small_grids_cross_to_the_cpu(ctx, made, hooks):
     hook = hooks()
     gpu = SlowGpu(hook, 0)
