@@ -1,12 +1,12 @@
 """The recording's SQLite schema and the records in its blobs. docs/recordings.md describes both."""
 
+import errno
 import json
 import os
 import sqlite3
 import zlib
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazeplug.core.errors import FileError
-from gazeplug.core.focus import State
+from gazeplug.core.focus import Presence, State
 from gazeplug.core.screen import Layout, Rect
 
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = int.from_bytes(b"gaze")
 LARGEST_BLOB = 1 << 26
 """Bytes that one blob may unpack to: a million visible objects, or an hour of gaze at 1000 Hz."""
@@ -31,7 +31,7 @@ CREATE TABLE labels (time REAL, kind TEXT, name TEXT);
 CREATE TABLE layouts (time REAL, layout INTEGER);
 CREATE TABLE gaze (records BLOB);
 CREATE TABLE focus (records BLOB);
-CREATE TABLE events (kind TEXT, object INTEGER, time REAL);
+CREATE TABLE events (kind TEXT, object INTEGER, time REAL, duration REAL);
 CREATE TABLE views (
     id INTEGER PRIMARY KEY, time REAL, layout INTEGER, properties INTEGER, player INTEGER,
     objects BLOB, ids BLOB, saliency BLOB, picture BLOB
@@ -39,8 +39,9 @@ CREATE TABLE views (
 """
 
 STATES: tuple[State, ...] = get_args(State)
+PRESENCES: tuple[str, ...] = (*get_args(Presence), "unknown")
 GAZE = np.dtype([("time", "<f8"), ("x", "<f4"), ("y", "<f4")])
-FOCUS = np.dtype(
+FOCUS_1 = np.dtype(
     [
         ("time", "<f8"),
         ("point", "<f4", 2),
@@ -52,6 +53,20 @@ FOCUS = np.dtype(
         ("dwell", "<f4"),
     ]
 )
+FOCUS = np.dtype(
+    [*FOCUS_1.descr, ("progress", "<f4"), ("presence", "u1"), ("anchor", "<f4", 2), ("depth", "<f4")]
+)
+SETTINGS = ("dwell", "repeat", "certainty")
+"""The columns of an `ObjectTable` that follow its properties in a view's blob. Version 1 has none."""
+
+
+def upgraded_focus(records: NDArray[np.void]) -> NDArray[np.void]:
+    """Records of version 1, with the later fields unknown."""
+    focus = np.empty(len(records), FOCUS)
+    focus[list(FOCUS_1.names or ())] = records
+    focus["progress"] = focus["anchor"] = focus["depth"] = np.nan
+    focus["presence"] = PRESENCES.index("unknown")
+    return focus
 
 
 def is_recording(path: Path) -> bool:
@@ -81,7 +96,7 @@ def inflate(blob: bytes) -> bytes:
 
 
 def layout_term(layout: Layout) -> tuple[Any, ...]:
-    return astuple(layout)
+    return layout.size, layout.px_per_degree, layout.area, layout.window, layout.monitor
 
 
 def term_layout(term: list[Any]) -> Layout:
@@ -97,6 +112,17 @@ def set_meta(database: sqlite3.Connection, meta: Mapping[str, Any]) -> None:
     database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
 
 
+def connect(path: Path, **options: Any) -> sqlite3.Connection:
+    """Open an existing file. Not read-only, since a killed recorder may have left a commit to undo."""
+    if not path.is_file():  # SQLite would make one
+        raise FileNotFoundError(errno.ENOENT, "it was moved or deleted", path)
+    return sqlite3.connect(path, **options)
+
+
+def is_locked(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
 def create(path: Path, meta: Mapping[str, Any]) -> None:
     """Make an empty recording in one write, so that it opens whenever its process is killed."""
     with closing(sqlite3.connect(":memory:")) as database:
@@ -107,10 +133,13 @@ def create(path: Path, meta: Mapping[str, Any]) -> None:
 
 
 def write_new(path: Path, content: bytes) -> None:
-    """Write a file that does not exist yet, and leave nothing behind on failure."""
+    """Write a new file that only its owner can read, and leave nothing behind on failure.
+
+    SQLite gives its journal the same permissions.
+    """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("xb")
+        file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
         try:
             with file:
                 file.write(content)

@@ -4,16 +4,17 @@ The table of visible objects is stored beside the ids that it follows from, beca
 it for every view and the ids only around the gaze.
 """
 
+import io
 import math
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from gazeplug.core.grid import IdGrid, Ids, find, run_edges
 from gazeplug.core.view import SceneView
-from gazeplug.recording.format import deflate
+from gazeplug.recording.format import SETTINGS, deflate
 
 SALIENCY_CELLS = 64 * 64
 # Foliage or dithering would burst the file's budget, so a grid with more runs than this is thinned.
@@ -35,8 +36,8 @@ def pack_objects(view: SceneView, kinds: NDArray[np.int32]) -> bytes:
     reals = np.array([*grid.centre.T, *view.screen_velocity.T, view.object_saliency], "<f4")
     header = np.array([len(rows), grid.stride, *grid.cells.shape], "<u4")
     player = np.array(list(view.player.values()), "<f8")
-    properties = np.array([column[rows] for column in table.properties.values()], "<f8")
-    properties = properties.reshape(len(table.properties), len(rows))
+    columns = [*table.properties.values(), *(getattr(table, name) for name in SETTINGS)]
+    properties = np.array([column[rows] for column in columns], "<f8")
     return deflate(header, player, _planes(properties), _planes(wholes), _planes(reals))
 
 
@@ -54,14 +55,16 @@ def pack_saliency(saliency: NDArray[np.float32]) -> bytes:
     """A byte for each cell, as its difference from the one before."""
     if saliency.size > SALIENCY_CELLS:
         scale = math.sqrt(SALIENCY_CELLS / saliency.size)
-        size = [max(int(length * scale + 1e-6), 1) for length in saliency.shape[::-1]]
-        saliency = np.asarray(cv2.resize(saliency, size, interpolation=cv2.INTER_AREA), np.float32)
+        height, width = (max(int(length * scale + 1e-6), 1) for length in saliency.shape)
+        saliency = np.asarray(Image.fromarray(saliency).resize((width, height), Image.Resampling.BOX))
     levels = (np.nan_to_num(saliency).clip(0, 1) * 255 + 0.5).astype(np.uint8).ravel()
     return deflate(np.array(saliency.shape, "<u4"), np.diff(levels, prepend=np.uint8(0)))
 
 
 def pack_picture(picture: NDArray[np.uint8]) -> bytes:
-    return cv2.imencode(".jpg", picture[..., 2::-1], [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+    file = io.BytesIO()
+    Image.fromarray(picture[..., :3]).save(file, "JPEG", quality=80)
+    return file.getvalue()
 
 
 def run_type(ids: Ids) -> str:

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from gazeplug.core.errors import ClosedError, FileError, GazeplugError, pair
 from gazeplug.core.focus import Event
 from gazeplug.core.grid import Floats
-from gazeplug.core.samples import Gaze, Sample, Tracker
+from gazeplug.core.samples import Gaze, Sample, Tracker, is_lost
 from gazeplug.recording import format
 from gazeplug.recording.unpacking import StoredView, Terms, unpack_view
 
@@ -47,10 +47,11 @@ class Recording:
         self.path = Path(path)
         if not os.path.isfile(path):
             raise FileError(f"{path} is not a file. Give the path of a recording.")
+        if not os.access(path, os.R_OK):
+            raise FileError(f"{path} may be read only by its owner. Ask them to share it, as with chmod g+r.")
         self._closed = False
         with self._guard():
-            # Not read-only, since a killed recorder may have left a commit for SQLite to undo.
-            self._database = sqlite3.connect(self.path.absolute(), check_same_thread=False)
+            self._database = format.connect(self.path.absolute(), check_same_thread=False)
             try:
                 self._read_head()
             except BaseException:
@@ -65,6 +66,7 @@ class Recording:
             raise FileError(
                 f"{self.path} has format {version}, newer than this gazeplug's. Upgrade gazeplug."
             )
+        self._version = version
         if (verdict := self._rows("PRAGMA quick_check(1)")[0][0]) != "ok":
             raise ValueError(verdict.splitlines()[-1])
         if self._rows("SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index')"):
@@ -93,19 +95,30 @@ class Recording:
         """Every sample in frame pixels, with the tracker's stamps: its latency is not taken off."""
         records = self._records("gaze", format.GAZE)
         records = records[records["time"].argsort(kind="stable")]
-        return Gaze(*(records[name].astype(float) for name in ("time", "x", "y")))
+        time, x, y = (records[name].astype(float) for name in ("time", "x", "y"))
+        width, height = self.size_at(time).T
+        # A game may push its tracker's codes as they are.
+        lost = is_lost(x / width, y / height) if self.layouts else np.isnan(x)
+        x[lost] = y[lost] = np.nan
+        return Gaze(time, x, y, unit="pixels")
 
     @cached_property
     def focus(self) -> NDArray[np.void]:
-        """A record for each frame, with `Focus`'s fields. `None` is NaN or 0; `state` indexes `STATES`."""
+        """A record for each frame, with `Focus`'s fields. `None` is NaN or 0.
+
+        `state` and `presence` are places in `format.STATES` and `format.PRESENCES`.
+        """
+        if self._version == 1:
+            return format.upgraded_focus(self._records("focus", format.FOCUS_1))
         return self._records("focus", format.FOCUS)
 
     @cached_property
     def events(self) -> list[Event]:
         with self._guard():
-            return [
-                Event(kind, int(id), _time(time)) for kind, id, time in self._rows("SELECT * FROM events")
-            ]
+            rows = self._rows(
+                f"SELECT kind, object, time, {'duration' if self._version > 1 else 0} FROM events"
+            )
+            return [Event(kind, int(id) or None, _time(at), _time(length)) for kind, id, at, length in rows]
 
     @property
     def property_names(self) -> frozenset[str]:
@@ -145,10 +158,16 @@ class Recording:
         corners = [Sample(0, 0, 0), Sample(0, 1, 1)]
         monitors = np.array([layout.to_frame(corners, "monitor") for _, layout in self.layouts] or [corners])
         (_, left, top), (_, right, bottom) = monitors[self.layout_index(gaze.time)].transpose(1, 2, 0)
-        return Gaze(gaze.time, left + gaze.x * (right - left), top + gaze.y * (bottom - top))
+        return Gaze(gaze.time, left + gaze.x * (right - left), top + gaze.y * (bottom - top), unit="pixels")
+
+    def in_degrees(self) -> Gaze:
+        """`gaze` in degrees from the frame's top left."""
+        across, down = self.px_per_degree_at(self.gaze.time).T
+        return Gaze(self.gaze.time, self.gaze.x / across, self.gaze.y / down)
 
     def views(self, indices: Iterable[int] | None = None, *, pictures: bool = False) -> Iterator[StoredView]:
         """Stream all views, or those at `indices` of `view_times`. Each knows its visible objects only."""
+        settings = format.SETTINGS if self._version > 1 else ()
         picture = "picture" if pictures else "NULL"
         query = (
             f"SELECT layout, properties, player, objects, ids, saliency, {picture} FROM views WHERE id = ?"
@@ -157,7 +176,9 @@ class Recording:
             time, id = self.view_times.item(index), int(index) % len(self.view_times) + 1
             with self._guard():
                 layout, properties, player, *blobs = self._rows(query, id)[0]
-                terms = Terms(self._layouts[layout], self._names[properties], self._names[player], self.kinds)
+                terms = Terms(
+                    self._layouts[layout], self._names[properties], self._names[player], self.kinds, settings
+                )
                 view = unpack_view(time, terms, blobs, self._guard)
             yield view
 
@@ -209,6 +230,10 @@ class Recording:
         try:
             yield
         except _DAMAGE as error:
+            if format.is_locked(error):
+                raise FileError(
+                    f"{self.path} is locked by another program. Close that, and try again."
+                ) from error
             mend = "" if isinstance(error, GazeplugError) else " Restore it from a copy, or leave it out."
             raise FileError(f"{self.path} is damaged or not a recording ({error}).{mend}") from error
 

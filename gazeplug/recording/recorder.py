@@ -19,7 +19,7 @@ from gazeplug.core.focus import Focus
 from gazeplug.core.samples import Sample, Tracker
 from gazeplug.core.screen import Layout
 from gazeplug.core.view import SceneView
-from gazeplug.recording.format import create
+from gazeplug.recording.format import create, is_locked
 from gazeplug.recording.writer import Batch, Writer
 
 VIEW_RATE = 10
@@ -28,6 +28,7 @@ PATIENCE = 10.0
 """Seconds of play that may wait for the disk before the recording is given up."""
 _BACKLOG = int(PATIENCE * VIEW_RATE) + 20
 _LONGEST_WAIT = 120.0
+_TOO_SLOW = "the disk is too slow"
 
 
 class Recorder:
@@ -98,11 +99,8 @@ class Recorder:
                 self._batches.append(Batch(self._batches[-1].shift + self._time - time + 1 / VIEW_RATE))
                 self._view_slot = math.nan
             self._time, batch = time, self._batches[-1]
-            # Not the focus itself, whose lazy parts would keep every frame's view alive.
-            where = (focus.point, focus.raw, focus.uncertainty)
-            batch.focus.append((time, *where, focus.object, focus.confidence, focus.state, focus.dwell))
+            batch.focus.append(focus)
             batch.samples += samples
-            batch.events += focus.events
             if layout is not self._layout and layout != self._layout:
                 self._layout = layout
                 batch.layouts.append((time, layout))
@@ -124,7 +122,7 @@ class Recorder:
         if self._thread.is_alive() and self.error is None:
             self._thread.join(PATIENCE)
             if self._thread.is_alive():
-                self._fail("the disk is too slow")
+                self._fail(_TOO_SLOW)
         atexit.unregister(self.close)
 
     def __enter__(self) -> Self:
@@ -141,7 +139,7 @@ class Recorder:
         """A game in real time never waits. A caller that outruns the clock does, and so loses nothing."""
         outruns = perf_counter() - self._backlog[0] < PATIENCE
         if not (outruns and self._changed.wait_for(lambda: self.closed or not self._backlog, _LONGEST_WAIT)):
-            self._fail("the disk is too slow")
+            self._fail(_TOO_SLOW)
 
     def _begin(self, time: float) -> None:
         now = perf_counter()
@@ -181,13 +179,25 @@ class Recorder:
     def _fail(self, cause: object) -> None:
         with self._changed:
             if self.error is None:
-                self.error = (
-                    f"The recording {self.path} has ended early: {cause}. What was written is kept. "
-                    "Make room on the disk, or record to another."
-                )
+                self.error = f"The recording {self.path} has ended early: {_explained(cause)}"
                 logging.getLogger("gazeplug").error("%s", self.error)
             self.closed = True
             self._changed.notify_all()
+
+
+def _explained(cause: object) -> str:
+    name = getattr(cause, "sqlite_errorname", "")
+    if name == "SQLITE_READONLY_DBMOVED" or isinstance(cause, FileNotFoundError):
+        return "its file was moved or deleted. Leave it in place until the recording is closed."
+    if isinstance(cause, BaseException) and is_locked(cause):
+        cause, advice = "another program has locked its file", "Close that program, or give it a copy."
+    elif name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+        cause, advice = "its file or folder can no longer be written to", "Record to another folder."
+    elif name.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or isinstance(cause, OSError):
+        advice = "Make room on the disk, or record to another."
+    else:
+        advice = "Record to a faster disk." if cause == _TOO_SLOW else ""
+    return f"{cause}. What was written is kept. {advice}".strip()
 
 
 def _slot(time: float) -> float:

@@ -1,20 +1,21 @@
 """Turns the blobs of `packing` into a `SceneView` again. Damage raises a `ValueError` or the like."""
 
+import io
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from gazeplug.core.grid import Floats, IdGrid, Ids, Indices
 from gazeplug.core.screen import Layout
 from gazeplug.core.table import ObjectTable
 from gazeplug.core.view import SceneView
-from gazeplug.recording.format import LARGEST_BLOB, inflate
+from gazeplug.recording.format import LARGEST_BLOB, SETTINGS, inflate
 from gazeplug.recording.packing import BACKGROUND, REALS, REMOVED, WHOLES, run_type
 
 Guard = Callable[[], AbstractContextManager[Any]]
@@ -28,6 +29,7 @@ class Terms(NamedTuple):
     properties: Sequence[str]
     player: Sequence[str]
     kinds: tuple[frozenset[str], ...]
+    settings: Sequence[str]
 
 
 class _Table(NamedTuple):
@@ -128,8 +130,9 @@ def _table(blob: bytes, terms: Terms) -> _Table:
     if not (stride and 0 < rows * columns <= LARGEST_BLOB // 4):
         raise ValueError(f"an id grid has {columns}×{rows} cells of {stride} pixels")
     player = dict(zip(terms.player, np.frombuffer(data, "<f8", len(terms.player), 16).tolist(), strict=True))
-    rest, split = memoryview(data)[16 + 8 * len(terms.player) :], 8 * len(terms.properties) * count
-    properties = _words(rest[:split], (len(terms.properties), count), "<f8")
+    numbers = len(terms.properties) + len(terms.settings)
+    rest, split = memoryview(data)[16 + 8 * len(terms.player) :], 8 * numbers * count
+    properties = _words(rest[:split], (numbers, count), "<f8")
     words = _words(rest[split:], (WHOLES + REALS, count), "<u4")
     return _Table(
         stride, (rows, columns), player, properties, words[:WHOLES], words[WHOLES:].view("<f4").astype(float)
@@ -142,14 +145,22 @@ def _objects(table: _Table, terms: Terms) -> ObjectTable:
     described[:, :-1] = table.wholes[1:4]
     if kind.max() >= len(terms.kinds):
         raise ValueError("an object's tags are missing")
-    # The last column is dwell, which is not stored.
-    columns = np.full((len(terms.properties) + 1, len(ids) + 1), np.nan)
-    columns[:-1, :-1] = table.properties
-    properties = dict(zip(terms.properties, columns[:-1], strict=True))
-    background, removed = (flags & BACKGROUND) > 0, ids[flags[:-1] >= REMOVED]
-    reused = np.zeros_like(background)  # not stored
+    columns = np.full((len(terms.properties) + len(SETTINGS), len(ids) + 1), np.nan)
+    columns[: len(table.properties), :-1] = table.properties
+    dwell, repeat, certainty = columns[len(terms.properties) :]
+    background = (flags & BACKGROUND) > 0
     return ObjectTable(
-        ids, kind.astype(np.int32), terms.kinds, background, properties, columns[-1], serial, reused, removed
+        ids,
+        kind.astype(np.int32),
+        terms.kinds,
+        background,
+        dict(zip(terms.properties, columns, strict=False)),
+        dwell=dwell,
+        repeat=repeat,
+        certainty=certainty,
+        serial=serial,
+        reused=np.zeros_like(background),  # not stored
+        removed=ids[flags[:-1] >= REMOVED],
     )
 
 
@@ -160,10 +171,10 @@ def _saliency(blob: bytes) -> NDArray[np.float32]:
 
 
 def _picture(blob: bytes) -> NDArray[np.uint8]:
-    picture = cv2.imdecode(np.frombuffer(blob, np.uint8), cv2.IMREAD_COLOR_RGB) if blob else None
-    if picture is None:
-        raise ValueError("a picture cannot be decoded")
-    return np.asarray(picture, np.uint8)
+    try:
+        return np.asarray(Image.open(io.BytesIO(blob), formats=["JPEG"]).convert("RGB"))
+    except (OSError, Image.DecompressionBombError) as error:
+        raise ValueError("a picture cannot be decoded") from error
 
 
 def _words(data: memoryview, shape: tuple[int, int], dtype: str) -> NDArray[Any]:

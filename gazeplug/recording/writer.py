@@ -2,7 +2,6 @@
 
 import json
 import math
-import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from gazeplug.core.focus import Event
+from gazeplug.core.focus import Focus
 from gazeplug.core.samples import Sample
 from gazeplug.core.screen import Layout
 from gazeplug.core.view import SceneView
 from gazeplug.recording import packing
-from gazeplug.recording.format import FOCUS, GAZE, STATES, deflate, layout_term, set_meta
+from gazeplug.recording.format import FOCUS, GAZE, PRESENCES, STATES, connect, deflate, layout_term, set_meta
 
 _NOWHERE = (math.nan, math.nan)
 # A reader holds its lock for milliseconds, but a person's database browser may hold one for longer.
@@ -28,9 +27,8 @@ class Batch:
 
     shift: float = 0.0
     meta: dict[str, Any] = field(default_factory=dict)
-    focus: list[tuple[Any, ...]] = field(default_factory=list)
+    focus: list[Focus] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
     views: list[SceneView] = field(default_factory=list)
     layouts: list[tuple[float, Layout]] = field(default_factory=list)
     labels: list[tuple[float, str, str]] = field(default_factory=list)
@@ -44,7 +42,7 @@ class Writer:
     """
 
     def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path, timeout=_LOCK_WAIT)
+        self._database = connect(path, timeout=_LOCK_WAIT)
         self._terms: dict[object, int] = {}
         self._kinds: tuple[frozenset[str], ...] = ()
         self._kind_terms = np.zeros(0, np.int32)
@@ -63,12 +61,14 @@ class Writer:
         set_meta(self._database, batch.meta)
         self._term(frozenset())  # term 0 is no tags, as kind 0 is
         insert("INSERT INTO labels VALUES (?, ?, ?)", [(time + shift, *rest) for time, *rest in batch.labels])
-        insert("INSERT INTO events VALUES (?, ?, ?)", [(k, int(id), t + shift) for k, id, t in batch.events])
-        insert("INSERT INTO layouts VALUES (?, ?)", [(t + shift, self._term(it)) for t, it in batch.layouts])
-        focus = [
-            (time, point or _NOWHERE, raw or _NOWHERE, sigma, id or 0, confidence, STATES.index(state), dwell)
-            for time, point, raw, sigma, id, confidence, state, dwell in batch.focus
+        events = [
+            (it.kind, int(it.object or 0), it.time + shift, it.duration)
+            for focus in batch.focus
+            for it in focus.events
         ]
+        insert("INSERT INTO events VALUES (?, ?, ?, ?)", events)
+        insert("INSERT INTO layouts VALUES (?, ?)", [(t + shift, self._term(it)) for t, it in batch.layouts])
+        focus = list(map(_focus_record, batch.focus))
         for table, rows, dtype in (("gaze", batch.samples, GAZE), ("focus", focus, FOCUS)):
             if rows:
                 with np.errstate(over="ignore"):
@@ -108,3 +108,11 @@ class Writer:
             self._database.execute("INSERT INTO terms VALUES (?, ?)", row)
             self._terms[value] = len(self._terms)
         return self._terms[value]
+
+
+def _focus_record(it: Focus) -> tuple[Any, ...]:
+    """In the order of `FOCUS`. The anchor and its depth are worked out here, off the game's thread."""
+    where = (it.point or _NOWHERE, it.raw or _NOWHERE, it.uncertainty)
+    what = (it.object or 0, it.confidence, STATES.index(it.state), it.dwell, it.progress)
+    depth = math.nan if it.depth is None else it.depth
+    return (it.time, *where, *what, PRESENCES.index(it.presence), it.anchor or _NOWHERE, depth)

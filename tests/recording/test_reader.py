@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import zlib
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gazeplug as gp
+from gazeplug.recording.format import PRESENCES
 from gazeplug.recording.recorder import Recorder
 from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 
@@ -45,6 +47,26 @@ def test_the_first_format_still_opens():
     assert view.objects.properties["velocity"][:3].tolist() == [0, 0, 1]
     assert (view.layout.size, view.saliency.max(), view.picture.shape) == ((800, 600), 1, (12, 16, 3))
     assert read_fixations(STORED).object.tolist() == [6, 12, 7, 2, 12]
+
+
+def test_what_the_first_format_lacks_is_unknown_also_in_a_copy(tmp_path):
+    with gp.Recording(STORED) as recording:
+        recording.copy_with(tmp_path / "b.gaze", recording.gaze, recording.tracker)
+    for path in STORED, tmp_path / "b.gaze":
+        with gp.Recording(path) as recording:
+            focus, objects = recording.focus, next(recording.views()).objects
+            assert len(focus) == 121 and recording.events[0].duration == 0
+        assert {PRESENCES[it] for it in focus["presence"]} == {"unknown"}
+        assert np.isnan([focus["progress"], focus["depth"], *focus["anchor"].T]).all()
+        assert np.isnan([objects.dwell, objects.repeat, objects.certainty]).all()
+
+
+def test_a_locked_recording_is_not_called_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, timeout=0))
+    with closing(sqlite3.connect(shutil.copy(STORED, tmp_path / "a.gaze"))) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(gp.FileError, match="locked by another program"):
+            gp.Recording(tmp_path / "a.gaze")
 
 
 def test_a_copy_has_other_gaze_and_all_else_the_same(tmp_path):

@@ -17,7 +17,8 @@ import gazeplug as gp
 from benchmarks import recording as benchmark
 from gazeplug.core.grid import IdGrid
 from gazeplug.recording import recorder as recorder_module
-from gazeplug.recording.format import STATES
+from gazeplug.recording import writer as writer_module
+from gazeplug.recording.format import PRESENCES, STATES
 from gazeplug.recording.recorder import Recorder
 from gazeplug.recording.writer import Writer
 from tests.recording.synthetic import LAYOUT, TRACKER, view
@@ -256,3 +257,50 @@ def test_a_recording_can_be_read_while_it_grows(tmp_path):
         recorder.close()
     with gp.Recording(recorder.path) as stored:
         assert recorder.error is None and len(stored.view_times) == 1
+
+
+def test_blinks_progress_presence_anchors_and_settings_are_recorded(tmp_path, ctx):
+    ids, depth = np.zeros((120, 160), np.uint32), np.full((120, 160), 0.25, np.float32)
+    ids[40:80, 40:80], source, seen = 3, gp.PushSource((0.5, 0.5)), []
+    hook = gp.GazeHook(source, ctx=ctx, screen=gp.Screen(20), method="raw", blocking=True)
+    with hook, hook.record(tmp_path / "a.gaze"):
+        hook.objects.add(3, dwell=0.4, repeat=0.3, certainty=0.5)
+        for step in range(90):
+            source.push(*((np.nan, np.nan) if 30 <= step < 50 else (60.5, 60.5)), step / 30)
+            seen.append(hook.update(np.zeros((120, 160, 3), np.uint8), ids, depth=depth, time=step / 30))
+    with gp.Recording(tmp_path / "a.gaze") as stored:
+        focus, objects = stored.focus, next(stored.views()).objects
+        (blink,) = (event for event in stored.events if event.kind == "blink")
+    assert (blink.object, blink.duration) == (3, pytest.approx(20 / 30, abs=0.05))
+    assert focus["progress"] == pytest.approx([it.progress for it in seen]) and focus["progress"].any()
+    assert [PRESENCES[it] for it in focus["presence"]] == [it.presence for it in seen]
+    assert (focus["anchor"][10].tolist(), focus["depth"][10]) == ([60.5, 60.5], 0.25)
+    assert (objects.dwell[0], objects.repeat[0], objects.certainty[0]) == (0.4, 0.3, 0.5)
+
+
+def test_a_trackers_code_for_a_lost_eye_is_read_as_lost(tmp_path):
+    with Recorder(tmp_path / "a.gaze", tracker=TRACKER) as recorder:
+        recorder.add(gp.Focus(1), LAYOUT, [gp.Sample(0, x, 5) for x in (-300, 1e8, -32768, 1e300)], [])
+    with gp.Recording(recorder.path) as stored:
+        assert np.isnan(stored.gaze.y).tolist() == [False, True, True, True]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_only_its_owner_can_read_a_recording_or_its_copy(tmp_path):
+    with Recorder(tmp_path / "a.gaze", tracker=TRACKER) as recorder:
+        add(recorder, 0)
+    with gp.Recording(recorder.path) as stored:
+        stored.copy_with(tmp_path / "b.gaze", stored.gaze, TRACKER)
+    assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600] * 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not move an open file")
+@pytest.mark.parametrize("fault", ["moved", "locked"])
+def test_a_file_that_is_moved_or_locked_does_not_blame_the_disk(tmp_path, monkeypatch, fault):
+    monkeypatch.setattr(writer_module, "_LOCK_WAIT", 0.01)
+    with Recorder(tmp_path / "a.gaze") as recorder, closing(sqlite3.connect(recorder.path)) as other:
+        other.execute("BEGIN EXCLUSIVE") if fault == "locked" else recorder.path.rename(tmp_path / "b.gaze")
+        add(recorder, 0)
+        recorder.close()
+    assert fault in recorder.error and "disk" not in recorder.error
+    assert len(list(tmp_path.iterdir())) == 1

@@ -1,7 +1,7 @@
 """Keeps what was read from a recording, so that another rule file can be tried at once.
 
 What is kept derives from gaze, and is as personal as the recording. So it lies beside it and nowhere
-else, with the same permissions, and it is deleted once the recording is gone.
+else, only its owner can read it, and it is deleted once the recording is gone.
 """
 
 import contextlib
@@ -115,13 +115,12 @@ def _save(path: Path, options: FixationOptions, key: str, choices: Choices) -> N
     arrays |= {f"column{number}": column for number, column in enumerate(features.columns.values())}
     with contextlib.suppress(OSError):
         if not place.parent.is_dir():
-            place.parent.mkdir(exist_ok=True)
+            place.parent.mkdir(0o700, exist_ok=True)
             (place.parent / ".gitignore").write_text("*\n")
         handle, draft = tempfile.mkstemp(".npz", f"{path.name}.", place.parent)
         try:
             with open(handle, "wb") as file:
                 np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
-            os.chmod(draft, path.stat().st_mode & 0o666 | 0o600)
             os.replace(draft, place)
         finally:
             Path(draft).unlink(missing_ok=True)

@@ -19,7 +19,6 @@ _CROSSHAIR_FIXATION = 0.3  # seconds
 _CROSSHAIR_ERROR = 0.7  # degrees: the paper's tracker's, since players look at their crosshair about as well
 _PURSUIT_SMOOTHING = 0.05
 _ROUNDING = 1e-6  # seconds
-_FARTHEST = 1e5  # degrees; some trackers give a huge number for a lost eye
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +62,16 @@ def recorded_gaze(recording: Recording) -> tuple[Gaze, Tracker]:
     return recording.gaze, recording.tracker
 
 
+def eye_in_degrees(recording: Recording) -> Gaze:
+    """The samples at the moments when the eye was there, in seconds from the first frame."""
+    gaze, latency = recording.in_degrees(), recorded_gaze(recording)[1].latency
+    return replace(gaze, time=gaze.time - latency - recording.start)
+
+
 def gaze_pairs(recording: Recording, method: Filter) -> Pairs:
     """From the tracker's own samples, never from the focus, which an importance map may have pulled."""
-    gaze, tracker = recorded_gaze(recording)
-    time, degrees = gaze.time - tracker.latency - recording.start, np.stack([gaze.x, gaze.y], 1)
-    degrees /= recording.px_per_degree_at(gaze.time)
-    degrees[~(np.abs(degrees) < _FARTHEST).all(1)] = np.nan
-    found = find_fixations(Gaze(time, *degrees.T.copy()), method)
+    gaze, tracker = eye_in_degrees(recording), recorded_gaze(recording)[1]
+    time, degrees, found = gaze.time, np.stack([gaze.x, gaze.y], 1), find_fixations(gaze, method)
     parent, start, duration = _cut(time[found.first], found.duration, LONGEST)
 
     # From here on, only the valid samples that lie in a segment.
