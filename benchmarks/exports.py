@@ -30,7 +30,7 @@ figures = {"seconds": time.perf_counter() - wall, "processor seconds": time.proc
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
 print(json.dumps(figures | {"peak MB": int(peak.split()[1]) / 1024}))
 """
-OURS = "from gazeplug.exports import plain, read_gaze"
+OURS = "from gazeplug.exports import detect, read_gaze"
 PANDAS, PYMOVEMENTS = "import pandas", "import pymovements"
 TOBII = (
     "pandas.read_csv(path, sep='\\t', decimal=',', usecols=[0, 2, 5, 6, 8, 10, 15, 16, 37, 38, 39, 40])"
@@ -95,7 +95,7 @@ def measure(data: Path, peer: str | None, minutes: float) -> dict[str, Any]:
             jobs = {"gazeplug": (sys.executable, OURS, "read_gaze(path)")}
             jobs |= {name: (peer, *job) for name, job in peers.items() if peer}
             if kind == "plain":
-                convert = "sink.writelines(plain.csv_blocks(read_gaze(path)))"
+                convert = "sink.writelines(read_gaze(path).csv_blocks())"
                 jobs["gazeplug convert"] = (sys.executable, OURS, convert)
                 if peer:
                     jobs["pandas to_csv"] = (peer, PANDAS, "pandas.read_csv(path).to_csv(sink, index=False)")

@@ -1,14 +1,19 @@
 """Reads gaze that trackers' own software has exported."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gazeplug.core.errors import FileError, InputError
-from gazeplug.core.samples import Point
-from gazeplug.exports.export import Export, Options, Origin, TimeUnit, Units
-from gazeplug.exports.formats import Part, read_parts
-from gazeplug.exports.text import open_text
+from gazeplug.core.errors import FileError, InputError, require
+from gazeplug.core.monitor import Monitor
+from gazeplug.core.samples import Point, Units
+from gazeplug.exports.export import Export, Options, Origin, TimeUnit
+from gazeplug.exports.table.text import open_text
+
+if TYPE_CHECKING:
+    from gazeplug.exports.detect import Part
 
 __all__ = ["Export", "Options", "read_exports", "read_gaze"]
 
@@ -18,38 +23,55 @@ def read_gaze(
     *,
     recording: str | None = None,
     screen: Point | None = None,
+    monitor: Monitor | None = None,
     units: Units | None = None,
     time_unit: TimeUnit | None = None,
+    rate: float | None = None,
     origin: Origin | None = None,
     columns: Sequence[str | int] | None = None,
+    encoding: str | None = None,
 ) -> Export:
-    """Read an export of Tobii Pro Lab, Gazepoint, EyeLink (ASC) or a Pupil surface, or a plain table.
+    """Read an export of Tobii, EyeLink, SMI, Gazepoint or a Pupil surface, a BIDS file, or a plain table.
 
     The result has arrays of shape (n,): `time` in seconds from the first sample, and `x` and `y` in
     fractions of the screen from its top left, NaN when lost. A name that ends in `.gz` is unpacked.
+    An option overrides what the file says.
 
     Args:
         recording: which to read, of a file that holds several: its name or participant, or their start.
-        screen: width and height in pixels, where positions are pixels and the file does not say.
-        units: `"pixels"` or `"fractions"`, for a plain table.
+        screen: width and height in pixels.
+        monitor: its size and distance, which relate degrees to the screen.
+        units: `"pixels"`, `"fractions"` or `"degrees"`, for a plain table.
         time_unit: `"s"`, `"ms"`, `"us"` or `"ns"`, where neither the column's name nor its steps show it.
-        origin: `"bottom-left"` if y points up.
-        columns: the names, or the numbers from 1, of a plain table's time, x and y.
+        rate: samples a second, for a plain table with no usable time.
+        origin: `"top-left"`, `"bottom-left"`, `"centre"` with y down, or `"centre-up"`.
+        columns: a plain table's time, x and y, or time, left x, left y, right x and right y: by name, or by
+            number from 1. With `rate`, time may be left out.
+        encoding: of a file that is not UTF-8.
     """
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InputError(f"path is {path!r}; it must be a file's name.")
-    options = Options(screen, units, time_unit, origin, columns)  # type: ignore[arg-type]
-    with open_text(Path(path)) as text:
-        return _pick(read_parts(text, Path(path), options), recording).read()
+    options = Options(screen, monitor, units, time_unit, rate, origin, columns, encoding)  # type: ignore[arg-type]
+    with _parts(Path(path), options) as parts:
+        return _pick(parts, recording).read()
 
 
 def read_exports(path: Path, options: Options) -> list[Export]:
     """Every recording in a file."""
-    with open_text(path) as text:
-        return [part.read() for part in read_parts(text, path, options)]
+    with _parts(path, options) as parts:
+        return [part.read() for part in parts]
 
 
-def _pick(parts: list[Part], recording: str | None) -> Part:
+@contextmanager
+def _parts(path: Path, options: Options) -> Iterator[list["Part"]]:
+    require("polars", "study")
+    from gazeplug.exports.detect import read_parts
+
+    with open_text(path, options.encoding) as text:
+        yield read_parts(text, path, options)
+
+
+def _pick(parts: list["Part"], recording: str | None) -> "Part":
     labels = ["/".join(filter(None, (part.participant, part.name))) for part in parts]
     fitting = parts
     if recording is not None:

@@ -66,7 +66,45 @@ world_timestamp,world_index,gaze_timestamp,x_norm,y_norm,x_scaled,y_scaled,on_su
 70.03,1,70.03,0.75,0.0,1,1,True,0.6
 """
 
+STUDIO = """\
+ParticipantName|RecordingDate|RecordingResolution|RecordingTimestamp|LocalTimeStamp|StudioEvent|\
+GazePointX (MCSpx)|GazePointX (ADCSpx)|GazePointY (ADCSpx)|ValidityLeft|ValidityRight
+P01|2015-03-24|800 x 600|5|10:00:00.005|ImageStart|||||
+P01|2015-03-24|800 x 600|10|10:00:00.010||9|200|300|0|0
+P01|2015-03-24|800 x 600|20|10:00:00.020||9|400|150|1|3
+P01|2015-03-24|800 x 600|25|10:00:00.025||||||
+P01|2015-03-24|800 x 600|30|10:00:00.030||9|10|20|2|2
+P01|2015-03-24|800 x 600|40|10:00:00.040||9|600|600|4|0
+""".replace("|", "\t")
+
+SDK = """\
+system_time_stamp,left_gaze_point_on_display_area,left_gaze_point_validity,left_pupil_validity,\
+right_gaze_point_on_display_area,right_gaze_point_validity
+1000000,"(0.2, 0.5)",1,0,"(0.3, 0.5)",1
+1010000,"(0.9, 0.9)",0,1,"[0.5, 0.25]",1
+1020000,"(nan, nan)",0,0,"(nan, nan)",0
+1030000,"(0.75, 1.0)",1,1,"(nan, nan)",0
+"""
+
+SMI = """\
+## [Run]
+## Subject:|P01
+## Calibration Area:|800|600
+## Stimulus Dimension [mm]:|400|300
+## Head Distance [mm]:|700
+##
+Time|Type|Trial|L Raw X [px]|L POR X [px]|L POR Y [px]|R POR X [px]|R POR Y [px]|L Event Info
+5000000|SMP|1|9.00|190.00|300.00|210.00|300.00|Fixation
+5005000|MSG|1|# Message: go
+5010000|SMP|1|9.00|0.00|0.00|400.00|150.00|Saccade
+5020000|SMP|1|0.00|0.00|0.00|0.00|0.00|Blink
+5030000|SMP|1|9.00|600.00|600.00|600.00|600.00|Fixation
+""".replace("|", "\t")
+
 ALL = {
+    "Tobii Studio": STUDIO,
+    "Tobii Pro SDK": SDK,
+    "SMI": SMI,
     "CSV": PLAIN,
     "Tobii Pro Lab": TOBII,
     "Gazepoint": GAZEPOINT,

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.exports import table, text
+from gazeplug.exports.table import rows as table
+from gazeplug.exports.table import text
 from tests.exports.samples import ALL, PLAIN, assert_is_the_sample
 
 SEMICOLONS = PLAIN.replace(",", ";")
@@ -107,8 +108,8 @@ def test_columns_are_picked_by_name_or_number(read):
 
 
 def test_thousands_marks_are_read_where_another_mark_shows_them(read):
-    gaze = read("time;x;y\n0;1.234,5;1 000,0\n0,01;1,234.5;500\n0,02;1.234.500;0", screen=(2469, 1000))
-    assert (gaze.x.tolist(), gaze.y.tolist()) == ([0.5, 0.5, 500], [1.0, 0.5, 0])
+    gaze = read("time;x;y\n0;1.234,5;1 000,0\n0,01;1,234.5;500\n0,02;2.469,0;0", screen=(2469, 1000))
+    assert (gaze.x.tolist(), gaze.y.tolist()) == ([0.5, 0.5, 1], [1.0, 0.5, 0])
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,7 @@ def test_thousands_marks_are_read_where_another_mark_shows_them(read):
         (PLAIN + "0.00,0.5,0.5", "falls from 5.03 to 0 on line 6"),
         ("time;x;y\n0;998;500\n0,01;1.002;500", "may mean 1002"),
         (rows("time_ms,x,y", 0.004, start=1), "faster than any tracker"),
-        ("time,x [deg],y [deg]\n0,1,1", "neither pixels nor fractions"),
+        ("time,x [mm],y [mm]\n0,1,1", "is a length"),
         (rows("time,x,y", 0.01, "-0.2,-0.3"), "centre"),
         (PLAIN.encode("utf-16"), "not UTF-8"),
         (gzip.compress(PLAIN.encode(), mtime=0), r"\.gz"),

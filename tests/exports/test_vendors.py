@@ -12,6 +12,8 @@ from tests.exports.samples import (
     GAZEPOINT,
     PUPIL_CLOUD,
     PUPIL_PLAYER,
+    SMI,
+    STUDIO,
     TOBII,
     assert_is_the_sample,
 )
@@ -151,3 +153,41 @@ def test_pupil_gives_its_wall_clock(read, tmp_path):
     info = {"start_time_system_s": 1.7e9, "start_time_synced_s": 60.0}
     (tmp_path / "info.player.json").write_text(json.dumps(info))
     assert read(PUPIL_PLAYER, "exports/000/surfaces/gaze.csv").starts[0].timestamp() == 1.7e9 + 10
+
+
+def test_studio_and_smi_give_what_their_files_state(read):
+    studio, smi = read(STUDIO), read(SMI)
+    assert (studio.marks, studio.starts) == (
+        ((-0.005, "ImageStart"),),
+        (datetime(2015, 3, 24, 10, 0, 0, 10_000),),
+    )
+    assert (smi.participant, smi.marks, smi.monitor) == ("P01", ((0.005, "go"),), gp.Monitor(500, 700))
+
+
+def test_the_sdks_pairs_as_two_columns(read):
+    header = "device_time_stamp,left_gaze_point_on_display_area_x,left_gaze_point_on_display_area_y"
+    assert_is_the_sample(read(f"{header}\n0,.25,.5\n10000,.5,.25\n20000,nan,nan\n30000,.75,1"))
+
+
+def test_begazes_raw_data(read):
+    header = "RecordingTime [ms];Participant;Category Group;{0} X [px];{0} Y [px]".format(
+        "Point of Regard Right"
+    )
+    rows = (
+        "1;a;Information;-;-",
+        "10;a;Eye;200;300",
+        "20;a;Eye;400;150",
+        "30;a;Eye;0.0;0.0",
+        "40;a;Eye;600;600",
+    )
+    assert_is_the_sample(read("\n".join([header, *rows]), screen=(800, 600)))
+
+
+def test_data_viewer_at_2000_hz_with_two_sessions_and_a_message_in_a_blink(read):
+    header = (
+        "RECORDING_SESSION_LABEL|TIMESTAMP|LEFT_GAZE_X|LEFT_GAZE_Y|RIGHT_GAZE_X|RIGHT_GAZE_Y|SAMPLE_MESSAGE"
+    )
+    rows = "a|7|.|.|200,0|300,0|.", "a|7|.|.|.|.|go", "a|8|400|150|.|.|go", "b|1|1|2|3|4|."
+    gaze = read("\n".join([header, *rows]).replace("|", "\t"), screen=(800, 600), recording="a")
+    np.testing.assert_equal([gaze.time, gaze.x], [[0, 0.0005, 0.001], [0.25, np.nan, 0.5]])
+    assert gaze.marks == ((0.0005, "go"), (0.001, "go"))

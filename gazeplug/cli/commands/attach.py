@@ -1,16 +1,16 @@
 """`gazeplug attach`."""
 
-import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from gazeplug.cli.export_options import Columns, Origin, Screen, TimeUnit, Units, reading
-from gazeplug.cli.output import AsJson, print_json, print_table, progress
+from gazeplug.cli.options import exports, with_options
+from gazeplug.cli.output import AsJson, print_json, print_notes, print_table, progress
 from gazeplug.core.errors import FileError
 
 
+@with_options(reading=exports.reading)
 def attach(
     files: Annotated[list[Path], typer.Argument(help="Recordings and exports, or folders of them.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the new recordings.")],
@@ -18,11 +18,8 @@ def attach(
     offset: Annotated[
         float | None, typer.Option(help="Seconds from the recording's start to the export's first sample.")
     ] = None,
-    screen: Screen = None,
-    units: Units = None,
-    time_unit: TimeUnit = None,
-    origin: Origin = None,
-    columns: Columns = None,
+    *,
+    reading: dict[str, Any],
     as_json: AsJson = False,
 ) -> None:
     """Join trackers' exports to recordings, into new files.
@@ -34,10 +31,10 @@ def attach(
     from gazeplug.exports.attach.files import sort_files
     from gazeplug.exports.attach.join import attach
 
-    options = Options(**reading(screen, units=units, time_unit=time_unit, origin=origin, columns=columns))
-    recordings, exports = sort_files(files, output)
+    options = Options(**reading)
+    recordings, tables = sort_files(files, output)
     outcome = attach(
-        recordings, exports, output, options=options, accuracy=accuracy, offset=offset, progress=progress
+        recordings, tables, output, options=options, accuracy=accuracy, offset=offset, progress=progress
     )
     if as_json:
         print_json(vars(outcome) | {"attached": [each._asdict() for each in outcome.attached]})
@@ -47,8 +44,7 @@ def attach(
             for it in outcome.attached
         )
         print_table("Attached", ("New recording", "Export", "Timed by", "Offset", "Covered", "Valid"), rows)
-    for note in outcome.unused:
-        print(f"Not used: {note}", file=sys.stderr)
+    print_notes(f"Not used: {note}" for note in outcome.unused)
     if outcome.failed:
         count = f"{len(outcome.failed)} of {len(recordings)} recordings got no gaze."
         raise FileError("\n".join([count, *outcome.failed]))

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from gazeplug.cli import export_options as export
+from gazeplug.cli.options import exports, with_options
 from gazeplug.cli.output import AsJson, print_json, print_table, progress
 
 
+@with_options(reading=exports.reading)
 def compare(
     recording: Annotated[Path, typer.Argument(help="A recording made with the tracker to be judged.")],
     truth: Annotated[Path, typer.Option(metavar="FILE", help="A better tracker's export of the same play.")],
@@ -20,15 +21,9 @@ def compare(
     ] = None,
     zone: Annotated[float, typer.Option(help="Degrees from the truth that count as on it.")] = 1.0,
     map: Annotated[Path | None, typer.Option(metavar="FILE", help="An importance map for fused.")] = None,
-    pick: Annotated[
-        str | None,
-        typer.Option("--recording", metavar="NAME", help="Which to take, if the truth has several."),
-    ] = None,
-    screen: export.Screen = None,
-    units: export.Units = None,
-    time_unit: export.TimeUnit = None,
-    origin: export.Origin = None,
-    columns: export.Columns = None,
+    pick: exports.Pick = None,
+    *,
+    reading: dict[str, Any],
     as_json: AsJson = False,
 ) -> None:
     """Score raw, snap and fused against a better tracker."""
@@ -37,10 +32,9 @@ def compare(
     from gazeplug.recording.reader import Recording
     from gazeplug.study.evaluation.compare import compare as score
 
-    options = export.reading(screen, units=units, time_unit=time_unit, origin=origin, columns=columns)
     importance = ImportanceMap.load(map) if map else None
     with Recording(recording) as opened:
-        true = read_gaze(truth, recording=pick, **options)
+        true = read_gaze(truth, recording=pick, **reading)
         figures = score(opened, true, offset=offset, zone=zone, importance=importance, progress=progress)
     if as_json:
         print_json(figures)

@@ -1,32 +1,18 @@
 """`gazeplug convert`."""
 
 import sys
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from gazeplug.cli.export_options import Columns, Origin, Screen, TimeUnit, Units, reading
+from gazeplug.cli.options import exports, with_options
 
 
-def convert(
-    file: Annotated[
-        Path, typer.Argument(help="An export of Tobii, Gazepoint, EyeLink or Pupil, or a table.")
-    ],
-    recording: Annotated[str | None, typer.Option(metavar="NAME", help="Which, if it holds several.")] = None,
-    screen: Screen = None,
-    units: Units = None,
-    time_unit: TimeUnit = None,
-    origin: Origin = None,
-    columns: Columns = None,
-) -> None:
+@with_options(reading=exports.reading)
+def convert(file: exports.File, *, recording: exports.Pick = None, reading: dict[str, Any]) -> None:
     """Print a tracker's export as CSV: time,x,y.
 
     Time is in seconds from the first sample. Positions are fractions of the screen from its top left,
     and nan where the eye is lost.
     """
     from gazeplug.exports import read_gaze
-    from gazeplug.exports.plain import csv_blocks
 
-    options = reading(screen, units=units, time_unit=time_unit, origin=origin, columns=columns)
-    sys.stdout.writelines(csv_blocks(read_gaze(file, recording=recording, **options)))
+    sys.stdout.writelines(read_gaze(file, recording=recording, **reading).csv_blocks())

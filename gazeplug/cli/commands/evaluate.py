@@ -7,12 +7,13 @@ from typing import Annotated, Any
 
 import typer
 
-from gazeplug.cli import study_options as study
+from gazeplug.cli.options import study, with_options
 from gazeplug.cli.output import AsJson, print_json, print_notes, print_table
 
 Figures = dict[str, Any]
 
 
+@with_options(options=study.options)
 def evaluate(
     recordings: study.Recordings,
     rules: study.Scripts = None,
@@ -29,13 +30,8 @@ def evaluate(
         ),
     ] = None,
     visibility: study.VisibilityName = study.Counts.objects,
-    crosshair: study.Crosshair = False,
-    filter: study.FilterName = study.Filters.pursuit,
-    drift: study.Drift = True,
-    exclude: study.Exclude = None,
-    jobs: study.Jobs = 0,
-    scheduler: study.Scheduler = None,
-    cache: study.Cache = True,
+    *,
+    options: dict[str, Any],
     as_json: AsJson = False,
 ) -> None:
     """Measure how well a map predicts a participant that it was not learned from."""
@@ -49,7 +45,7 @@ def evaluate(
         model=[each.value for each in model or [study.Models.choice]],
         visibility=visibility.value,
         maps=maps or (),
-        **study.options(study.fixation_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
+        **options,
     ).figures()
     print_notes(figures["notes"])
     if as_json:

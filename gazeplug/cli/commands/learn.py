@@ -1,13 +1,12 @@
 """`gazeplug learn`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gazeplug.cli import study_options as study
+from gazeplug.cli.options import study, with_options
 from gazeplug.cli.output import AsJson, print_json, print_notes, print_table
-from gazeplug.core.errors import InputError
 
 if TYPE_CHECKING:
     from gazeplug.importance.map import ImportanceMap
@@ -15,24 +14,16 @@ if TYPE_CHECKING:
 _SHOWN = 40
 
 
+@with_options(options=study.options)
 def learn(
     recordings: study.Recordings,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MAP", help="The map to write, as JSON.")],
-    rules: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A rule script. Without one, the tags are used.")
-    ] = None,
-    model: Annotated[
-        study.Models, typer.Option(help="Visible objects compete, or the paper's table.")
-    ] = study.Models.choice,
+    rules: study.Script = None,
+    model: study.ModelName = study.Models.choice,
     visibility: study.VisibilityName = study.Counts.objects,
     background: Annotated[bool, typer.Option("--background", help="Learn background objects too.")] = False,
-    crosshair: study.Crosshair = False,
-    filter: study.FilterName = study.Filters.pursuit,
-    drift: study.Drift = True,
-    exclude: study.Exclude = None,
-    jobs: study.Jobs = 0,
-    scheduler: study.Scheduler = None,
-    cache: study.Cache = True,
+    *,
+    options: dict[str, Any],
     as_json: AsJson = False,
 ) -> None:
     """Learn from recordings what draws the eye, and write an importance map."""
@@ -40,18 +31,14 @@ def learn(
     from gazeplug.study.learning import learn as learning
     from gazeplug.study.outputs import check_replaceable
 
-    if rules and len(rules) > 1:
-        raise InputError(
-            f"A map holds one rule script, not {len(rules)}. gazeplug evaluate compares several."
-        )
     check_replaceable(output, FORMAT, "an importance map")
     learned = learning.learn(
         recordings,
-        rules[0] if rules else None,
+        study.one_script(rules),
         model=model.value,
         visibility=visibility.value,
         background=background,
-        **study.options(study.fixation_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
+        **options,
     )
     learned.save(output)
     print_notes(learned.notes)

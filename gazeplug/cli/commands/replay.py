@@ -2,14 +2,18 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gazeplug.cli import study_options as study
+from gazeplug.cli.options import study, with_options
 from gazeplug.cli.output import progress
 
+if TYPE_CHECKING:
+    from gazeplug.study.fixations.objects import FixationOptions
 
+
+@with_options(fixations=study.fixation_options)
 def replay(
     recording: Annotated[Path, typer.Argument(help="A recording.", show_default=False)],
     output: Annotated[
@@ -21,24 +25,20 @@ def replay(
     map: Annotated[
         Path | None,
         typer.Option(
-            "--map", metavar="MAP", help="An importance map. Without one, this recording teaches one."
+            "--map", metavar="MAP", help="An importance map. Without one, one is learned from this recording."
         ),
     ] = None,
     start: Annotated[float, typer.Option(help="Seconds from the first frame.")] = 0.0,
     end: Annotated[float, typer.Option(help="Seconds from the first frame.", show_default=False)] = math.inf,
-    crosshair: study.Crosshair = False,
-    filter: study.FilterName = study.Filters.pursuit,
-    drift: study.Drift = True,
+    *,
+    fixations: "FixationOptions",
 ) -> None:
     """Write a video of the fixation, importance and saliency, side by side."""
     from gazeplug.importance.map import ImportanceMap
     from gazeplug.study.replay.video import replay as write
 
     output = output or Path(f"{recording.stem}.mp4")
-    importance, fixations = (
-        ImportanceMap.load(map) if map else None,
-        study.fixation_options(filter, drift, crosshair),
-    )
+    importance = ImportanceMap.load(map) if map else None
     frames = write(
         recording, output, importance=importance, fixations=fixations, start=start, end=end, progress=progress
     )

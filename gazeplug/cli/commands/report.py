@@ -1,14 +1,15 @@
 """`gazeplug report`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from gazeplug.cli import study_options as study
+from gazeplug.cli.options import study, with_options
 from gazeplug.cli.output import AsJson, print_json, print_notes
 
 
+@with_options(options=study.options)
 def report(
     recordings: study.Recordings,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PAGE", help="The page to write.")] = Path(
@@ -21,15 +22,10 @@ def report(
     map: Annotated[
         Path | None, typer.Option("--map", metavar="MAP", help="Show and score a finished map.")
     ] = None,
-    model: Annotated[study.Models, typer.Option(help="The model to learn.")] = study.Models.choice,
+    model: study.ModelName = study.Models.choice,
     visibility: study.VisibilityName = study.Counts.objects,
-    crosshair: study.Crosshair = False,
-    filter: study.FilterName = study.Filters.pursuit,
-    drift: study.Drift = True,
-    exclude: study.Exclude = None,
-    jobs: study.Jobs = 0,
-    scheduler: study.Scheduler = None,
-    cache: study.Cache = True,
+    *,
+    options: dict[str, Any],
     as_json: AsJson = False,
 ) -> None:
     """Write one HTML page on what drew the eye."""
@@ -43,7 +39,7 @@ def report(
         visibility=visibility.value,
         map=map,
         csv=csv,
-        **study.options(study.fixation_options(filter, drift, crosshair), exclude, jobs, scheduler, cache),
+        **options,
     )
     doubts = [
         f"{each['file']}: {' '.join(each['doubts'])}" for each in figures["recordings"] if each["doubts"]

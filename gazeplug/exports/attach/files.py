@@ -36,4 +36,5 @@ def _is_export(path: Path) -> bool:
 
 def _may_hold_gaze(path: Path) -> bool:
     # Gazepoint's table of fixations has the columns of its gaze, and would fit the same recording.
-    return path.is_file() and not path.name.startswith(".") and "_fixations." not in path.name
+    others = ("_fixations.", "events.tsv")  # and BIDS keeps events beside its samples
+    return path.is_file() and not path.name.startswith(".") and not any(it in path.name for it in others)

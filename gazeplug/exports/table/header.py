@@ -3,6 +3,7 @@
 import csv
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -56,7 +57,8 @@ class Header:
     def with_units(self, line: str) -> "Header | None":
         """This header joined with the `line` below it, if that is a row of units."""
         units = cells(line, self.separator)
-        if any(map(str.isdigit, line)) or not any(map(key, units)) or line.count('"') % 2:
+        words = set(map(key, units)) - {"", "na", "nan"}
+        if any(map(str.isdigit, line)) or not words or line.count('"') % 2:
             return None
         padded = units + ("",) * len(self.names)
         known = (unit if re.fullmatch("[mun]?s|px|pixels?|deg|mm", key(unit)) else "" for unit in padded)
@@ -65,3 +67,9 @@ class Header:
             for name, unit in zip(self.names, known, strict=False)
         )
         return Header(tuple(names), self.separator)
+
+
+def named_unit(column: str, units: Mapping[str, str]) -> str | None:
+    """The unit in a name such as `time_ms`, `timeMs` or `Time (ms)`. `units` has each one's pattern."""
+    words = [key(word) for word in re.split(r"[\s_.\[(（]+|(?<=[a-z])(?=[A-Z])", column)][1:]
+    return next((unit for unit, names in units.items() if any(re.fullmatch(names, w) for w in words)), None)

@@ -1,11 +1,13 @@
 """Reads a text file, gzipped or not, by lines and then in blocks, so that it never lies in memory whole."""
 
+import codecs
 import gzip
 import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from gazeplug.core.errors import FileError
 from gazeplug.recording.format import is_recording
@@ -13,12 +15,20 @@ from gazeplug.recording.format import is_recording
 BLOCK = 1 << 22
 LONGEST_LINE = 1 << 18
 LONGEST_QUOTE = 500
+NOT_UTF_8 = (
+    "Give the file's encoding with --encoding (encoding= in Python): cp1252 for Windows in Western Europe "
+    "and America, or utf-16. Or save it as UTF-8."
+)
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
 
 
 class Text:
     """The lines above a table come decoded. Its rows stay bytes: decoding costs as much as parsing them."""
 
-    def __init__(self, file: io.BufferedIOBase) -> None:
+    def __init__(self, file: Readable) -> None:
         self._blocks = _whole_lines(file)
         self._block = io.BytesIO()
         self._line = b""
@@ -30,7 +40,7 @@ class Text:
             self._block = io.BytesIO(next(self._blocks, b""))
             self._line = self._block.readline()
         _check_length(self._line)
-        # Only digits and column names matter, so a name in another encoding must not stop the reading.
+        # Text that is not used, such as a title, may be in any encoding.
         return self._line.decode("utf-8-sig", "replace")
 
     def unread(self) -> None:
@@ -44,16 +54,18 @@ class Text:
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[Text]:
+def open_text(path: Path, encoding: str | None = None) -> Iterator[Text]:
     """Open `path`. Whatever goes wrong in the block is a `FileError` that names it."""
     if is_recording(path):
         raise FileError(
             f"{path} is a gazeplug recording. Give a file that a tracker's own software exported; "
-            "for a recording's tables, run gazeplug report with --csv."
+            "for a recording's gaze as a table, run gazeplug tables with --gaze."
         )
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            yield Text(file)
+            yield Text(codecs.EncodedFile(file, "utf-8", encoding) if encoding else file)
+    except UnicodeError as error:
+        raise FileError(f"{path} is not {encoding} text ({error}). Give another --encoding.") from error
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise FileError(f"{path} cannot be read: {reason}. Check the name, or copy it again.") from error
@@ -61,7 +73,7 @@ def open_text(path: Path) -> Iterator[Text]:
         raise FileError(f"{path}: {error}") from None
 
 
-def _whole_lines(file: io.BufferedIOBase) -> Iterator[bytes]:
+def _whole_lines(file: Readable) -> Iterator[bytes]:
     rest = b""
     while more := file.read(BLOCK):
         if b"\n" not in more:  # a Mac's spreadsheet ends lines with a carriage return

@@ -1,0 +1,166 @@
+"""Finds out whose export a file is, and splits it into the recordings that it holds."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from gazeplug.core.errors import FileError
+from gazeplug.exports.export import Export, Options
+from gazeplug.exports.format import Format, Table
+from gazeplug.exports.samples import checked_text, to_export
+from gazeplug.exports.table.header import Header
+from gazeplug.exports.table.rows import Wanted, first_text, read_table
+from gazeplug.exports.table.text import NOT_UTF_8, Text
+from gazeplug.exports.vendors import bids, eyelink, gazepoint, plain, pupil, smi, tobii
+
+FORMATS = (
+    tobii.STUDIO,
+    tobii.PRO_LAB,
+    tobii.SDK,
+    eyelink.DATA_VIEWER,
+    smi.IVIEW,
+    smi.BEGAZE,
+    gazepoint.ALL_GAZE,
+    pupil.CLOUD,
+    pupil.PLAYER,
+)
+"""A table is of the first that fits its header, or else a plain one."""
+
+_LINES_ABOVE = 500
+_MOST_COLUMNS = 10_000
+_MOST_RECORDINGS = 10_000
+
+
+class Part(NamedTuple):
+    """One recording in a file. A fault in it comes to light in `read`, and so spares the others."""
+
+    name: str
+    participant: str
+    read: Callable[[], Export]
+
+
+def read_parts(text: Text, path: Path, options: Options) -> list[Part]:
+    """Look down the file for a line that shows its format, and read on from there."""
+    if sidecar := bids.Sidecar.of(path):
+        return _bids(text, sidecar, options)
+    above: list[str] = []
+    for number in range(1, _LINES_ABOVE + 1):
+        if not (line := text.line()):
+            break
+        if "\0" in line[:20]:
+            raise FileError(
+                "it is not UTF-8 text. Save a workbook as CSV UTF-8, convert an EDF file with edf2asc, and "
+                f"end a gzipped file's name with .gz. Is it text? {NOT_UTF_8}"
+            )
+        if not options.columns and eyelink.ASC_SIGNATURE.match(line):
+            text.unread()
+            return [Part("", "", partial(replace, eyelink.read_asc(text.blocks(), number, options)))]
+        above.append(line)
+        header, first_line = Header.of(line), number + 1
+        if len(header.names) > _MOST_COLUMNS:
+            raise FileError(f"it has more than {_MOST_COLUMNS:,} columns. Export fewer.")
+        if options.columns and all(map(str.isdecimal, options.columns)):
+            if not _is_row(header):
+                continue
+            names = tuple(str(at + 1) for at in range(len(header.names)))
+            header, first_line = Header(names, header.separator), number
+        if found := _columns(header, options):
+            if first_line > number and (joined := header.with_units(text.line())):
+                header, first_line = joined, first_line + 1
+            else:
+                text.unread()
+            return _parts(text, first_line, header, *found, options, "".join(above[:-1]), path)
+    raise FileError(_unknown(list(map(Header.of, above)), options))
+
+
+def _columns(header: Header, options: Options) -> tuple[Format, Wanted] | None:
+    for format in () if options.columns else FORMATS:
+        if format.fits(header):
+            return format, format.columns(header)
+    wanted = plain.columns(header, options)
+    return (plain.TABLE, wanted) if wanted else None
+
+
+def _parts(
+    text: Text,
+    first_line: int,
+    header: Header,
+    format: Format,
+    wanted: Wanted,
+    options: Options,
+    above: str,
+    path: Path,
+) -> list[Part]:
+    rows = read_table(text.blocks(), first_line, header, wanted, format.prepare)
+    titles = {name: header.names[at] for name, at in (wanted.numbers | wanted.texts).items()}
+    subject = re.search(r"(?im)^\W*(?:subject|participant)(?: name)?:[\t;, ]+([^\t;,\r\n]+)", above)
+
+    def part(rows: pl.DataFrame) -> Part:
+        name, participant = (first_text(rows, column) for column in ("recording", "participant"))
+        participant = participant or (subject[1].strip() if subject else "")
+
+        def read() -> Export:
+            checked_text(name + participant, rows["line"][0])
+            export = to_export(Table(rows, titles, above, path), format, options)
+            return replace(export, name=name, participant=participant)
+
+        return Part(name, participant, read)
+
+    return [part(each) for each in _split(rows)]
+
+
+def _bids(text: Text, sidecar: bids.Sidecar, options: Options) -> list[Part]:
+    """The sidecar names the columns. Older data sets keep a vendor's names for them."""
+    header, options = sidecar.header(), sidecar.options(options)
+    if not (found := _columns(header, options)):
+        raise FileError(_unknown([header], options))
+    if not (headed := Header.of(text.line()).keys == header.keys):
+        text.unread()
+    format = replace(found[0], name="BIDS", time_unit=found[0].time_unit or "ms", mend=sidecar.with_messages)
+    (part, *_) = _parts(text, 1 + headed, header, format, found[1], options, "", sidecar.path)
+    return [Part("", sidecar.subject, lambda: replace(part.read(), participant=sidecar.subject))]
+
+
+def _is_row(line: Header) -> bool:
+    return len(line.names) >= 2 and any(re.fullmatch(r"-?\.?\d[\d.,eE+-]*", cell) for cell in line.names)
+
+
+def _split(rows: pl.DataFrame) -> list[pl.DataFrame]:
+    keys = [name for name in ("participant", "recording") if name in rows and rows[name].n_unique() > 1]
+    if not keys:
+        return [rows]
+    # People write a name on a recording's first row only, and type it in more than one way.
+    for name in keys:
+        spellings: dict[str, str] = {}
+        usual = {
+            text: spellings.setdefault(unicodedata.normalize("NFKC", text).casefold().strip(" ."), text)
+            for text in rows[name].unique(maintain_order=True).drop_nulls()
+            if text.strip()
+        }
+        column = pl.col(name).cast(pl.String).replace_strict(usual, default=None, return_dtype=pl.String)
+        rows = rows.with_columns(column.cast(pl.Categorical).forward_fill().backward_fill())
+    if rows.select(keys).n_unique() > _MOST_RECORDINGS:
+        raise FileError(f"its column {keys[-1]!r} names over {_MOST_RECORDINGS:,} recordings. Rename it.")
+    return rows.partition_by(keys)
+
+
+def _unknown(lines: list[Header], options: Options) -> str:
+    found = ", ".join(max(lines, key=lambda line: len(line.names)).names if lines else ())
+    if not found.strip():
+        return "it is empty. Export it again."
+    if not options.columns and any(map(plain.positions, lines)):
+        return (
+            f"none of its columns, {found[:300]!r}, is named as a time. Give the samples a second with "
+            "--rate HZ (rate= in Python), or pick the columns with --columns TIME,X,Y (columns= in Python)."
+        )
+    wanted = ", ".join(options.columns) if options.columns else "time, x and y"
+    return (
+        f"no line names the columns {wanted}; the widest has {found[:300]!r}. Pick them by name or by "
+        "number with --columns TIME,X,Y (columns= in Python), with commas, tabs or semicolons between cells."
+    )

@@ -1,0 +1,1 @@
+"""The one table reader under every format: bytes, header, cells and numbers."""

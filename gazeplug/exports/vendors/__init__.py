@@ -1,0 +1,1 @@
+"""One description of each vendor's files."""
