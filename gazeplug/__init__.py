@@ -13,11 +13,13 @@ from gazeplug.core.errors import (
     SourceError,
 )
 from gazeplug.core.focus import Event, Focus
+from gazeplug.core.grid import id_colour
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.objects import Objects
 from gazeplug.core.samples import Gaze, Sample, Tracker
 from gazeplug.core.screen import Layout, Screen
 from gazeplug.core.stats import Stats
+from gazeplug.core.storage import config_folder
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.snap import Snap
 from gazeplug.gpu.context import headless_context
@@ -34,8 +36,9 @@ from gazeplug.sources.push import PushSource
 
 if TYPE_CHECKING:
     from gazeplug.calibration.procedure import Calibration, CalibrationStep
-    from gazeplug.core.storage import config_folder
+    from gazeplug.calibration.renderer import CalibrationRenderer
     from gazeplug.exports import read_gaze
+    from gazeplug.hosts.calibrate import calibrate
     from gazeplug.importance.map import ImportanceMap
     from gazeplug.importance.rules import RuleError, Rules
     from gazeplug.recording.reader import Recording
@@ -47,6 +50,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Calibration",
+    "CalibrationRenderer",
     "CalibrationStep",
     "ClosedError",
     "ContextError",
@@ -82,12 +86,14 @@ __all__ = [
     "Status",
     "Tracker",
     "TrackerModel",
+    "calibrate",
     "clear_ids",
     "config_folder",
     "degrade",
     "evaluate",
     "find_sources",
     "headless_context",
+    "id_colour",
     "id_snippet",
     "learn",
     "open_source",
@@ -101,14 +107,27 @@ _LAZY = {
     "Recording": "recording.reader",
     "Rules": "importance.rules",
     "CalibrationStep": "calibration.procedure",
+    "CalibrationRenderer": "calibration.renderer",
+    "calibrate": "hosts.calibrate",
     "RuleError": "importance.rules",
     "evaluate": "study.evaluation.evaluate",
     "learn": "study.learning.learn",
-    "config_folder": "core.storage",
     "find_sources": "sources.discovery",
     "open_source": "sources.registry",
     "read_gaze": "exports",
 }
+
+
+def _from_glfw(
+    window: Any, px_per_degree: float | tuple[float, float] | None = None, *, monitor: Monitor | None = None
+) -> Screen:
+    """A screen that follows a glfw window as it moves, is resized or changes monitor."""
+    from gazeplug.hosts.glfw import GlfwScreen
+
+    return GlfwScreen(window, px_per_degree, monitor=monitor)
+
+
+Screen.from_glfw = staticmethod(_from_glfw)
 
 
 def __getattr__(name: str) -> Any:

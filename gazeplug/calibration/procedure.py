@@ -3,12 +3,13 @@
 import math
 from collections.abc import Generator
 from dataclasses import replace
+from pathlib import Path
 from time import perf_counter
 from typing import Self
 
 from gazeplug.calibration import points
-from gazeplug.calibration.step import CalibrationStep, Moment
-from gazeplug.calibration.webcam import teach
+from gazeplug.calibration.step import CalibrationStep, Tick
+from gazeplug.calibration.webcam import train
 from gazeplug.core.errors import FileError, InputError, SourceError, number, pair
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Screen
@@ -18,8 +19,9 @@ from gazeplug.sources.webcam.source import WebcamSource
 
 Script = Generator[CalibrationStep, None, CalibrationStep]
 
-# In seconds: in place before it starts; the longest wait for that; the longest wait for a failed tracker.
-_STEADY, _PATIENCE, _FAILED_FOR = 2.0, 60.0, 3.0
+# In seconds: how long the player must be in place before it starts, and the longest wait for that.
+# A failed source gets as long, since it keeps retrying: the system may be asking to allow the camera.
+_STEADY, _PATIENCE = 2.0, 60.0
 # A tracker that loses the eye for less than this is only seeing a blink.
 _BLINK = 0.5
 # The share of each stop in which the eye is still finding the dot.
@@ -30,7 +32,7 @@ _LOOK = "Look at each dot until it moves."
 
 
 class Calibration:
-    """Teaches a webcam the player's eyes, and measures any source's accuracy at nine points.
+    """Trains a webcam's gaze model, and measures any source's accuracy at nine points.
 
     Call `step` each frame and draw what it returns, until that is `finished`. When it fails or is
     cancelled, the source and the saved profile stay as they were.
@@ -60,11 +62,12 @@ class Calibration:
         self._profile = chosen.get(source, "default") if profile is None else profile
         self._path = profile_path(source.name, self._profile)
         self._source, self._screen, self._save = source, screen or Screen(), save
-        self._screen._prefer(source.calibrated_for)
+        self._screen.calibrated = source.calibrated_for
         self._follow, self._hold = number("follow (seconds)", follow, 3, 30), number("hold", hold, 0.3, 10)
-        self._now = Moment(source)
+        self._now = Tick(source)
         self._script = self._calibrate()
         self._step = CalibrationStep("place")
+        self._result: Profile | None = None
 
     @classmethod
     def recentre(cls, source: Source, screen: Screen | None = None, *, hold: float = 1.5) -> Self:
@@ -88,6 +91,17 @@ class Calibration:
             screen.monitor = saved.monitor
         return saved is not None
 
+    @staticmethod
+    def forget(profile: str = "default") -> None:
+        """Delete the saved profiles of that name, for every kind of tracker."""
+        example = profile_path("any", profile)
+        try:
+            for path in example.parent.glob("*.json"):
+                if path.name.partition("-")[2] == example.name.partition("-")[2]:
+                    path.unlink()
+        except OSError as error:
+            raise FileError(f"The profile {profile!r} cannot be deleted ({error}).") from error
+
     def step(self, size: tuple[int, int], *, time: float | None = None) -> CalibrationStep:
         """Advance by one frame of `size` pixels. It never waits. `time` is as in `GazeHook.update`."""
         width, height = map(int, pair("size", size, 0))
@@ -109,6 +123,13 @@ class Calibration:
         if not self._step.finished:
             self._fail("Calibration was cancelled.")
 
+    def save(self) -> Path:
+        """Save the result of a calibration that was made with `save=False`, and return its file."""
+        if self._result is None:
+            raise InputError("There is nothing to save until a full calibration is done.")
+        self._result.save(self._path)
+        return self._path
+
     def _fail(self, reason: str) -> None:
         self._script.close()
         self._step = CalibrationStep("failed", reason)
@@ -122,7 +143,7 @@ class Calibration:
         try:
             source.activity = "place"
             yield from self._place()
-            model = yield from teach(source, self._now, self._follow)
+            model = yield from train(source, self._now, self._follow)
             source.model, source.offset, source.activity = model, (0.0, 0.0), "track"
             done = yield from self._check()
         except BaseException:  # which includes being cancelled or dropped
@@ -133,7 +154,7 @@ class Calibration:
 
     def _place(self) -> Generator[CalibrationStep, None, None]:
         source, now = self._source, self._now
-        astray = working = now.elapsed
+        astray = now.elapsed
         seen = -math.inf
         for _ in now.during(_PATIENCE):
             seen = now.elapsed if now.gaze else seen
@@ -143,10 +164,9 @@ class Calibration:
                 waiting = source.status.message or "Your eyes are not seen. Face the tracker."
                 advice, preview = "" if now.elapsed - seen < _BLINK else waiting, None
             astray = now.elapsed if advice else astray
-            working = working if source.status.state in ("failed", "ended") else now.elapsed
             if now.elapsed - astray >= _STEADY:
                 return
-            if now.elapsed - working >= _FAILED_FOR:
+            if advice and source.status.state == "ended":
                 break
             message = advice or "Good. Sit as you will when you play, and stay there."
             yield CalibrationStep(
@@ -203,11 +223,9 @@ class Calibration:
         assert done.accuracy
         source.accuracy, chosen[source] = done.accuracy, self._profile
         source.calibrated_for = self._screen.monitor
-        if not self._save:
-            return done
         model = source.model if isinstance(source, WebcamSource) else None
+        self._result = Profile(done.accuracy, self._screen.monitor, source.latency, model)
         try:
-            Profile(done.accuracy, self._screen.monitor, source.latency, model).save(self._path)
+            return replace(done, saved=self.save()) if self._save else done
         except FileError as error:
             return replace(done, message=f"{done.message} It is not saved: {error}")
-        return replace(done, saved=self._path)

@@ -49,7 +49,7 @@ class CalibrationStep:
         return self.phase in ("done", "failed")
 
 
-class Moment:
+class Tick:
     """The present frame, as calibration's script sees it.
 
     Attributes:

@@ -1,10 +1,10 @@
-"""The part of calibration that only a webcam needs: teaching it the player's eyes."""
+"""The part of calibration that only a webcam needs: collecting the data for its gaze model."""
 
 import math
 from collections.abc import Generator
 
 from gazeplug.calibration.points import CENTRE, sweep
-from gazeplug.calibration.step import CalibrationStep, Moment
+from gazeplug.calibration.step import CalibrationStep, Tick
 from gazeplug.core.errors import SourceError
 from gazeplug.core.samples import Sample
 from gazeplug.sources.webcam.source import LONGEST_FIT, Model, WebcamSource
@@ -15,7 +15,7 @@ _TURN = "Keep your eyes on the dot. Until it goes, slowly shake and nod your hea
 _PARTS = ((0.08, _FOLLOW, False), (0.6, "", True), (0.12, _TURN, False), (0.2, "", True))
 
 
-def teach(webcam: WebcamSource, now: Moment, seconds: float) -> Generator[CalibrationStep, None, Model]:
+def train(webcam: WebcamSource, now: Tick, seconds: float) -> Generator[CalibrationStep, None, Model]:
     """Move the dot for `seconds`, then wait for the model that the camera's process fits."""
     webcam.activity = "learn"
     path: list[Sample] = []

@@ -1,8 +1,9 @@
 """Where the frame lies on the desktop, and how many of its pixels make a degree."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple
 
 from gazeplug.core.errors import InputError, number, pair
 from gazeplug.core.monitor import Monitor
@@ -10,6 +11,9 @@ from gazeplug.core.samples import Point, Sample
 
 Space = Literal["frame", "window", "monitor"]
 """What a source's positions count: frame pixels, or fractions of the window or of the monitor."""
+
+Pointer = Callable[[], Point | None]
+"""Gives the mouse pointer in fractions of the window from its top left, or None while it is elsewhere."""
 
 
 class Rect(NamedTuple):
@@ -36,19 +40,23 @@ class _Unplaced(Rect):
 
 @dataclass(frozen=True)
 class Layout:
-    """A `Screen` at one moment. `area` (the frame), `window` and `monitor` are in desktop units."""
+    """A `Screen` at one moment. `area` (the frame), `window` and `monitor` are in desktop units.
+
+    `pointer` is the window's mouse pointer, if the screen follows a window. It is not recorded.
+    """
 
     size: tuple[int, int]
     px_per_degree: Point
     area: Rect
     window: Rect
     monitor: Rect
+    pointer: Pointer | None = field(default=None, compare=False, repr=False)
 
     def to_frame(self, samples: list[Sample], space: Space, monitor: Rect | None = None) -> list[Sample]:
         """Convert samples to frame pixels. `monitor` is the tracker's own, if it knows which that is."""
         if space == "frame":
             return samples
-        if monitor is None or isinstance(self.monitor, _Unplaced):
+        if monitor is None or isinstance(self.monitor, _Unplaced) or _rescaled(monitor, self.monitor):
             monitor = self.monitor
         rect = self.window if space == "window" else monitor
         scale_x, scale_y = self.size[0] / self.area.width, self.size[1] / self.area.height
@@ -65,8 +73,14 @@ class Screen:
         monitor: size and distance; by default those in the profile of the hook's source, or else the last
             that calibration saved, or 24 inches at 60 cm.
 
+    Attributes:
+        calibrated: the size and distance at which the source's accuracy was measured. The hook sets it.
+
     Until it is placed, the frame is taken to fill the monitor.
     """
+
+    from_glfw: ClassVar[Callable[..., "Screen"]]
+    """Makes a `hosts.glfw.GlfwScreen`. The package sets this, so that `core` knows no toolkit."""
 
     def __init__(self, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None) -> None:
         if not isinstance(monitor, Monitor | None):
@@ -75,20 +89,9 @@ class Screen:
         self._given = monitor
         self.calibrated: Monitor | None = None
         self._assumed = monitor or (Monitor.saved() if px_per_degree is None else None) or Monitor()
-        self._follow: Callable[[Screen], None] | None = None
+        self._pointer: Pointer | None = None
         self._placed: tuple[Rect, Rect, Point | None] | None = None
         self._latest: tuple[object, Layout] | None = None
-
-    @classmethod
-    def from_glfw(
-        cls, window: Any, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None
-    ) -> "Screen":
-        """A screen that follows a glfw window as it moves, is resized or changes monitor."""
-        from gazeplug.core.glfw_window import GlfwWindow
-
-        screen = cls(px_per_degree, monitor=monitor)
-        screen._follow = GlfwWindow(window, measure=monitor is None and Monitor.saved() is None).place
-        return screen
 
     @property
     def monitor(self) -> Monitor:
@@ -103,10 +106,6 @@ class Screen:
     def uses_gl(self) -> bool:
         """False if the window is known to be drawn without OpenGL, whatever context is current."""
         return True
-
-    def _prefer(self, calibrated: Monitor | None) -> None:
-        """A source's accuracy in degrees holds for the size and distance at which it was measured."""
-        self.calibrated = calibrated
 
     def place(
         self,
@@ -141,8 +140,6 @@ class Screen:
 
         `viewport` is as GL has it: in the window's pixels, from the bottom left.
         """
-        if self._follow:
-            self._follow(self)
         key = (size, viewport, self._placed, self.monitor)
         if self._latest is None or self._latest[0] != key:
             self._latest = key, self._measure(size, viewport)
@@ -160,7 +157,12 @@ class Screen:
             )
         units = self.monitor.px_per_degree(monitor.width, monitor.height)
         density = self._px_per_degree or (units * size[0] / area.width, units * size[1] / area.height)
-        return Layout(size, density, area, window, monitor)
+        return Layout(size, density, area, window, monitor, self._pointer)
+
+
+def _rescaled(a: Rect, b: Rect) -> bool:
+    """Whether two rectangles are one monitor, counted in pixels and in a scaled desktop's units."""
+    return a[:2] == b[:2] and math.isclose(a.width * b.height, b.width * a.height, rel_tol=0.005)
 
 
 def _rect(name: str, value: Sequence[float]) -> Rect:

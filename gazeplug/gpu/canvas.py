@@ -1,38 +1,93 @@
-"""Draws pictures in a window of gazeplug's own, such as that of `gazeplug calibrate`."""
+"""Draws pictures over a plain background in the host's GL context, as calibration does."""
 
-import moderngl
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug.gpu import glsl
+from gazeplug.core.samples import Point
+from gazeplug.gpu import gl as GL
+from gazeplug.gpu.device import Device
+from gazeplug.gpu.state import Guard
+
+Colour = tuple[int, int, int]
 
 
-class Canvas:
-    """Takes over the current context. Its objects last until that context is destroyed."""
+class Sprite(NamedTuple):
+    """An RGB or RGBA picture, top row first, centred on a point in pixels from the top left."""
 
-    def __init__(self) -> None:
-        self._ctx = moderngl.create_context(require=330)
-        self._ctx.enable(moderngl.BLEND)
-        self._program = self._ctx.program(glsl.source("cover.vert"), glsl.source("sprite.frag"))
-        self._triangle = self._ctx.vertex_array(self._program, [])
-        self._size = (0, 0)
+    picture: NDArray[np.uint8]
+    centre: Point
+    scale: float = 1.0
 
-    def clear(self, size: tuple[int, int], colour: tuple[int, int, int]) -> None:
-        """Begin a frame of `size` pixels."""
-        self._size = size
-        self._ctx.scissor = (0, 0, *size)  # moderngl's own idea of the window does not follow a resize
-        red, green, blue = (channel / 255 for channel in colour)
-        self._ctx.clear(red, green, blue, viewport=(0, 0, *size))
 
-    def draw(self, picture: NDArray[np.uint8], centre: tuple[float, float], scale: float = 1.0) -> None:
-        """Draw an RGB or RGBA picture about a point in pixels from the top left, which need not be whole."""
-        rows, columns, channels = picture.shape
-        width, height = columns * scale, rows * scale
-        left, top = centre[0] - width / 2, self._size[1] - centre[1] + height / 2
-        texture = self._ctx.texture((columns, rows), channels, np.ascontiguousarray(picture))
-        texture.repeat_x = texture.repeat_y = False
-        texture.use()
-        self._program["box"] = (left, top, width, height)
-        self._ctx.viewport = (int(left) - 1, int(top - height) - 1, int(width) + 3, int(height) + 3)
-        self._triangle.render(vertices=3)
-        texture.release()
+Sprites = Callable[[tuple[int, int]], Iterable[Sprite]]
+"""Gives the sprites for a frame of some size, from back to front."""
+
+
+class Canvas(Protocol):
+    """Something to draw on."""
+
+    def draw(self, background: Colour, sprites: Sprites) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class GLCanvas:
+    """Draws in the context that is current at the first `draw`, and leaves its state as it was.
+
+    Args:
+        window_size: if given, it draws on the whole window, whose size this returns. Otherwise it draws on
+            the viewport of the bound framebuffer.
+    """
+
+    def __init__(self, window_size: Callable[[], tuple[int, int]] | None = None) -> None:
+        self._window_size = window_size
+        self._device: Device | None = None
+
+    def draw(self, background: Colour, sprites: Sprites) -> None:
+        device = self._device = self._device or Device()
+        device.check()
+        gl = device.gl
+        with Guard(gl) as guard:
+            guard.drawing()
+            guard.textures()
+            guard.uploading()
+            composite(gl, guard)
+            framebuffer = 0 if self._window_size else guard.framebuffer
+            x, y, width, height = (0, 0, *self._window_size()) if self._window_size else guard.viewport
+            if not width * height:
+                return
+            box = device.use("sprite.frag").uniforms["box"]
+            fill = Sprite(np.array([[background]], np.uint8), (width / 2, height / 2), 2 * max(width, height))
+            for number, (picture, centre, scale) in enumerate([fill, *sprites((width, height))]):
+                across, down = picture.shape[1] * scale, picture.shape[0] * scale
+                left, top = x + centre[0] - across / 2, y + height - centre[1] + down / 2
+                low = max(int(left), x), max(int(top - down), y)
+                high = min(int(left + across) + 1, x + width), min(int(top) + 1, y + height)
+                if low[0] < high[0] and low[1] < high[1]:
+                    texture = device.upload(f"sprite {number}", picture, GL.RGBA8).textures[0]
+                    device.bind(0, texture, device.linear)
+                    gl.Uniform4f(box, left, top, across, down)
+                    gl.BindFramebuffer(GL.DRAW_FRAMEBUFFER, framebuffer)
+                    gl.Viewport(*low, high[0] - low[0], high[1] - low[1])
+                    device.cover(None)
+
+    def close(self) -> None:
+        if self._device:
+            self._device.close()
+        self._device = None
+
+
+def composite(gl: GL.Functions, guard: Guard) -> None:
+    """Until the guard ends, blend premultiplied colours over the first output, and write nothing else."""
+    guard.disable(GL.DEPTH_TEST, GL.STENCIL_TEST, GL.SAMPLE_ALPHA_TO_COVERAGE)
+    guard.output(0, blend=True)
+    for index in range(1, 8):  # one of them may be the item buffer
+        guard.output(index, write=False)
+    factors = (GL.BLEND_SRC_RGB, GL.BLEND_DST_RGB, GL.BLEND_SRC_ALPHA, GL.BLEND_DST_ALPHA)
+    guard.later(gl.BlendFuncSeparate, *map(gl.get, factors))
+    guard.later(gl.BlendEquationSeparate, gl.get(GL.BLEND_EQUATION_RGB), gl.get(GL.BLEND_EQUATION_ALPHA))
+    gl.BlendFuncSeparate(GL.ONE, GL.ONE_MINUS_SRC_ALPHA, GL.ONE, GL.ONE_MINUS_SRC_ALPHA)
+    gl.BlendEquationSeparate(GL.FUNC_ADD, GL.FUNC_ADD)

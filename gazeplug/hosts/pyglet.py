@@ -1,13 +1,15 @@
 """For pyglet 2.1: a screen that follows a window."""
 
 import sys
+from collections.abc import Callable
 
 import pyglet
 
 from gazeplug.core.errors import InputError
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
-from gazeplug.hosts.window import WindowScreen
+from gazeplug.core.screen import Rect
+from gazeplug.hosts.window import Frames, Keys, WindowScreen, monitor_under
 
 
 class PygletScreen(WindowScreen):
@@ -30,12 +32,9 @@ class PygletScreen(WindowScreen):
         (x, y), pixels = window.get_location(), window.get_framebuffer_size()
         # Only macOS counts its desktop in something other than pixels.
         width, height = (side / (window.scale if sys.platform == "darwin" else 1) for side in pixels)
-        screen = window.screen
-        for each in window.display.get_screens():
-            if 0 <= x + width / 2 - each.x < each.width and 0 <= y + height / 2 - each.y < each.height:
-                screen = each
-        whole = screen.x, screen.y, screen.width, screen.height
-        self.place((x, y, width, height), whole, framebuffer=pixels)
+        area = Rect(x, y, width, height)
+        monitors = [Rect(each.x, each.y, each.width, each.height) for each in window.display.get_screens()]
+        self.place(area, area if window.fullscreen else monitor_under(area, monitors), framebuffer=pixels)
 
     def pointer(self) -> Point | None:
         # pyglet's public way is through events, where a game's handlers could replace or swallow ours.
@@ -43,3 +42,34 @@ class PygletScreen(WindowScreen):
         if not (window._mouse_in_window and window.width and window.height):
             return None
         return window._mouse_x / window.width, (window.height - 1 - window._mouse_y) / window.height
+
+    def take_over(self, draw: Callable[[], None]) -> Frames:
+        window, key, closed = self._window, pyglet.window.key, False
+        keys = Keys(finish=(key.ENTER, key.NUM_ENTER, key.SPACE), repeat=key.R, cancel=key.ESCAPE)
+
+        def on_key_press(symbol: int, _: int) -> bool:
+            keys.press(symbol)
+            return True
+
+        def on_close() -> bool:
+            nonlocal closed
+            closed = True
+            return True
+
+        window.push_handlers(
+            on_key_press,
+            on_close,
+            on_key_release=lambda symbol, _: keys.release(symbol),
+            **dict.fromkeys(("on_text", "on_text_motion", "on_mouse_press"), lambda *_: True),
+        )
+        try:
+            while True:
+                window.switch_to()
+                draw()
+                window.flip()
+                window.dispatch_events()
+                yield "cancel" if closed else keys.take()
+        finally:
+            window.pop_handlers()
+            if closed:  # once the game's loop runs again, so that the caller still has a window
+                pyglet.clock.schedule_once(lambda _: window.dispatch_event("on_close"), 0)

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazeplug.core.grid import Floats, Indices
-from gazeplug.shapes.spans import Lattice, expand
-
-_CELLS_AT_ONCE = 1 << 16
+from gazeplug.shapes.spans import Lattice, each_cell
 
 
 def paint(lattice: Lattice, boxes: Floats, matrices: Floats, size: tuple[int, int]) -> NDArray[np.uint32]:
@@ -86,10 +84,7 @@ def _depth_test(
     """Spans whose nearness is `base + step * column`, resolved to the nearest one's number in each cell."""
     rows, columns = len(lattice.ys), len(lattice.xs)
     cells = np.zeros(rows * columns, np.int64)
-    ends = length.cumsum().searchsorted(np.arange(_CELLS_AT_ONCE, length.sum(), _CELLS_AT_ONCE))
-    for begin, end in zip([0, *ends], [*ends, len(length)], strict=True):
-        span, column = expand(first[begin:end], length[begin:end])
-        span += begin
+    for span, column in each_cell(first, length):
         # Positive floats are ordered as their bits are, so one maximum finds the nearest and its number.
         nearness = abs(base.take(span) + step.take(span) * column).astype(np.float32).view(np.int32)
         keys = nearness.astype(np.int64) << 32 | number.take(span)

@@ -1,10 +1,13 @@
 """Scanline rasterisation of flat shapes, all at once. A cell is covered if its pixel's centre is."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from gazeplug.core.grid import Floats, Indices
+
+_CELLS_AT_ONCE = 1 << 14  # small enough for the processor's cache
 
 
 class Lattice(NamedTuple):
@@ -17,10 +20,14 @@ class Lattice(NamedTuple):
         """The first column at or right of each `x`."""
         return _first(self.xs, x)
 
+    def first_rows(self, y: Floats) -> Indices:
+        """The first row at or below each `y`."""
+        return _first(self.ys, y)
+
     def rows(self, top: Floats, bottom: Floats) -> tuple[Indices, Indices]:
         """Every row from each `top` to its `bottom`: which interval it belongs to, and the row."""
-        first = _first(self.ys, top)
-        return expand(first, _first(self.ys, bottom) - first)
+        first = self.first_rows(top)
+        return expand(first, self.first_rows(bottom) - first)
 
     def y(self, rows: Indices) -> Floats:
         return rows * float(self.ys.step) + (self.ys.start + 0.5)
@@ -39,6 +46,14 @@ def expand(first: Indices, counts: Indices) -> tuple[Indices, Indices]:
     """For ranges of `counts` integers from `first`: each integer's range, and the integer."""
     owner = np.arange(len(counts)).repeat(counts)
     return owner, np.arange(len(owner)) + (first + counts - counts.cumsum()).take(owner)
+
+
+def each_cell(left: Indices, length: Indices) -> Iterator[tuple[Indices, Indices]]:
+    """Every cell of some spans, in batches: which span it is in, and its column."""
+    ends = length.cumsum().searchsorted(np.arange(_CELLS_AT_ONCE, length.sum(), _CELLS_AT_ONCE))
+    for begin, end in zip([0, *ends], [*ends, len(length)], strict=True):
+        span, column = expand(left[begin:end], length[begin:end])
+        yield span + begin, column
 
 
 def of_rects(lattice: Lattice, rects: Floats) -> Spans:

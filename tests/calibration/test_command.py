@@ -12,27 +12,28 @@ from gazeplug.core.storage import config_folder
 
 # A player who holds the pointer 40 px right of the dot, as the screen shows it, and then closes the window.
 PLAYER = """
-import sys, glfw, moderngl, numpy as np
-from gazeplug.cli import calibration_window as window, main
-from gazeplug.calibration import procedure as calibration
-from gazeplug.calibration import step as calibration_step
+import sys, glfw, numpy as np
+from OpenGL import GL
+from gazeplug import CalibrationRenderer
+from gazeplug.calibration import procedure, step
+from gazeplug.cli import main
 
-calibration._STEADY = 0.1
-calibration_step._LONGEST_FRAME = 0.03
-draw = window.draw
+procedure._STEADY, procedure._PATIENCE = 0.1, 1.0
+step._LONGEST_FRAME = 0.03
+draw = CalibrationRenderer.draw
 
-def play(canvas, step, size):
-    draw(canvas, step, size)
+def play(renderer, step):
+    draw(renderer, step)
     ours = glfw.get_current_context()
     if step.target and not step.message:
         x, y = round(step.target[0]) - 12, round(step.target[1]) - 12
-        pixels = moderngl.get_context().screen.read((x, size[1] - y - 24, 24, 24))
+        pixels = GL.glReadPixels(x, 1000 - y - 24, 24, 24, GL.GL_RGB, GL.GL_UNSIGNED_BYTE)
         rows, columns = np.nonzero(np.frombuffer(pixels, np.uint8).reshape(24, 24, 3)[::-1, :, 0] > 200)
         glfw.get_cursor_pos = lambda _: (x + columns.mean() + 40.5, y + rows.mean() + 0.5)
     if step.finished:
         glfw.set_window_should_close(ours, True)
 
-window.draw = play
+CalibrationRenderer.draw = play
 main.main(sys.argv[1:])
 """
 

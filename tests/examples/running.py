@@ -19,6 +19,14 @@ def environment(display):
     return os.environ | {"DISPLAY": display, "PYGLFW_LIBRARY_VARIANT": "x11", "SDL_VIDEODRIVER": "x11"}
 
 
+def reported(display, script, *arguments):
+    """Runs a script that opens a window, and returns the JSON on its last line."""
+    command = [sys.executable, script, *arguments]
+    run = subprocess.run(command, env=environment(display), capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0 and "gsg(error)" not in run.stderr, run.stderr  # Panda3D only prints its own
+    return json.loads(run.stdout.splitlines()[-1])
+
+
 class Example(XWindow):
     def __init__(self, display, process, folder):
         self.display, self.process, self.folder = display, process, folder

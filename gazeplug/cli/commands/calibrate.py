@@ -30,22 +30,19 @@ def calibrate(
     hold: Annotated[float, typer.Option(min=0.3, max=10, help="Seconds at each of the nine points.")] = 1.5,
     as_json: AsJson = False,
 ) -> None:
-    """Teach a webcam your eyes, and measure any tracker's accuracy."""
-    import glfw
-
-    from gazeplug.calibration import window as calibration_window
-    from gazeplug.calibration.procedure import Calibration
+    """Calibrate a webcam, and measure any tracker's accuracy."""
     from gazeplug.core.errors import FileError, SourceError
     from gazeplug.core.monitor import Monitor
-    from gazeplug.core.screen import Screen
+    from gazeplug.hosts.calibrate import calibrate as run
+    from gazeplug.hosts.glfw import GlfwScreen, full_screen, hide_pointer
     from gazeplug.sources.profile import Profile, chosen
     from gazeplug.sources.registry import open_source
 
-    with calibration_window.full_screen(display) as window, open_source(source) as tracker:
+    with full_screen(display) as window, open_source(source) as tracker:
         known = Monitor()
-        with contextlib.suppress(FileError):  # calibrating is the mend for a damaged file
-            measuring = Screen.from_glfw(window)
-            measuring.layout(glfw.get_framebuffer_size(window))
+        with contextlib.suppress(FileError):  # calibrating replaces a damaged file
+            measuring = GlfwScreen(window)
+            measuring.follow()
             known = measuring.monitor
             saved = Profile.load(tracker.name, profile or chosen.get(tracker, "default"))
             known = saved.monitor if saved else known
@@ -53,12 +50,9 @@ def calibrate(
             diagonal * _MM_PER_INCH if diagonal else known.diagonal_mm,
             distance * 10 if distance else known.distance_mm,
         )
-        screen = Screen.from_glfw(window, monitor=monitor)
-
-        def begin() -> Calibration:
-            return Calibration(tracker, screen, profile=profile, follow=follow, hold=hold)
-
-        step = calibration_window.run(window, begin, pointer=tracker.name.startswith("mouse"))
+        if not tracker.name.startswith("mouse"):
+            hide_pointer(window)
+        step = run(tracker, GlfwScreen(window, monitor=monitor), profile=profile, follow=follow, hold=hold)
     if not step.saved:
         raise SourceError(step.message)
     monitor.save()

@@ -46,6 +46,8 @@ def test_ids_are_where_pygame_itself_draws_each_sprite(sprites):
         group.add(sprite_of(image_of(kind, shape, id), (x, y), gaze_id=id), layer=seed % 3)
     group.draw(window)
     assert np.array_equal(sprite_ids(SIZE, group), pixels(window)[..., 0])
+    large = sprite_ids((1280, 720), group)
+    assert np.array_equal(large.grid(large.size, int).cells, large[1::3, 1::3])
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -76,6 +78,16 @@ def test_later_layers_cover_and_sprites_may_be_hidden_cropped_or_without_an_id()
         sprite_of(bar, (1, 0), gaze_id=3, source_rect=pygame.Rect(2, 0, 1, 1)),
     ]
     assert sprite_ids((4, 1), [(bar, (0, 0), 1)], hud).tolist() == [[1, 3, 1, 0]]
+
+
+def test_ids_are_those_of_the_call_and_may_be_names_or_edited_as_an_array():
+    door = sprite_of(pygame.Surface((2, 1)), (0, 0), gaze_id="door")
+    named, objects = sprite_ids((4, 1), [door]), gp.Objects()
+    door.rect.x, door.gaze_id = 2, 5
+    assert named.grid((4, 1), objects.id_of).cells.tolist() == [[objects.id_of("door")] * 2 + [0, 0]]
+    edited = sprite_ids((4, 1), [door])
+    edited[0, 0] = 9
+    assert edited.shape == (1, 4) and edited.grid((4, 1), int).cells.tolist() == [[9, 0, 5, 5]]
 
 
 @pytest.mark.parametrize(

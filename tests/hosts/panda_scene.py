@@ -4,6 +4,7 @@ import json
 import sys
 
 import numpy as np
+from direct.filter.FilterManager import FilterManager
 from direct.showbase.ShowBase import ShowBase
 from panda3d import core as panda
 
@@ -58,7 +59,7 @@ card(base.render2d, 0.5, 0.75, 0, 6)  # a HUD
 card(base.render2dp, 0.75, 1, 0, 7)  # gaze feedback
 
 without, focuses = frame(), []
-hook = gp.GazeHook(gp.MouseSource(lambda: (0.8, 0.5)), blocking=True)
+hook = gp.GazeHook(gp.MouseSource(lambda: (0.8, 0.5)), blocking=True, view_rate=np.inf)
 scene = SceneHook(base, hook, gp.ItemBuffer(), focuses.append)
 report = {"ids": eighths(), "same": frame() == without, "focuses": len(focuses), "object": focuses[-1].object}
 base.cam.node().set_lens(lens := panda.OrthographicLens())
@@ -66,7 +67,29 @@ lens.set_film_size(4, 2)
 base.win.request_properties(panda.WindowProperties(size=(320, 100)))
 while hook.view.layout.size != (320, 100):
     frame()
-report["zoomed"], hooked = eighths(), frame()
+report["zoomed"] = eighths()
+
+
+def region(sort, left, right, *, clear=False):
+    """A display region with a scene of its own."""
+    made, root = base.win.make_display_region(left, right, 0, 1), panda.NodePath("root")
+    made.sort, made.camera = sort, root.attach_new_node(panda.Camera("own", own := panda.OrthographicLens()))
+    own.set_film_size(2, 2)
+    made.set_clear_color_active(clear)
+    made.set_clear_depth_active(True)
+    return made, root
+
+
+menu, menu_root = region(30, 0, 0.25)  # made first, but drawn last
+card(menu_root, -1, 0, 2, 8)
+card(region(20, 0, 0.5, clear=True)[1], -1, 0.5, 2, 9)
+card(region(5, 0.5, 1)[1], -1, 1, 2, 10).set_scissor(0, 0.75, 0, 1)
+report["regions"] = eighths()
+menu.active = False
+report["menu closed"] = eighths()[0]
+filters = FilterManager(base.win, base.cam)
+filters.renderSceneInto(colortex=panda.Texture())
+report["filtered"], hooked = eighths()[7], frame()
 scene.player = "not a dict"
 try:
     frame()
