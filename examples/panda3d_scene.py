@@ -15,6 +15,7 @@ from gazeplug.hosts.panda3d import PandaScreen, SceneHook, set_id  # hook
 
 # Init
 load_prc_file_data("", "win-size 800 450\nwindow-title gazeplug: Panda3D\naudio-library-name null")
+load_prc_file_data("", "gl-version 3 3")  # macOS otherwise gives OpenGL 2.1
 base = ShowBase()
 base.disable_mouse()
 base.camera.set_pos_hpr((0, -24, 7), (0, -12, 0))

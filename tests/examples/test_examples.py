@@ -8,13 +8,16 @@ from PIL import Image
 
 from tests.examples.running import EXAMPLES, running
 
-# A pixel of the window on an object, and that object's id.
+# A pixel of the window on an object, and that object's id, unless the hook hands it out.
 TARGETS = {
     "moderngl_glfw": ((257, 225), 2),
     "pyopengl_instances": ((184, 90), 2),
     "pyglet_shapes": ((250, 191), 2),
     "pygame_sprites": ((48, 44), 2),
     "panda3d_scene": ((400, 240), 2),
+    "arcade_sprites": ((300, 105), None),
+    "ursina_entities": ((400, 215), None),
+    "raylib_cubes": ((468, 275), None),
 }
 MARK = r"(?:#|//) {}\b"
 
@@ -24,8 +27,10 @@ def source(name):
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_the_hook_takes_at_most_ten_marked_lines(name):
+def test_few_lines_are_added(name):
     assert 0 < len(re.findall(MARK.format("hook"), source(name))) <= 10
+    if name.startswith(("arcade", "ursina", "raylib")):
+        assert len(re.findall(MARK.format("(?:hook|ids)"), source(name))) <= 8
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -50,18 +55,19 @@ def test_an_example_finds_what_is_pointed_at_and_leaves_the_picture_alone(name, 
         example.xdotool("windowmove", example.id, 310, 170)
         example.until(lambda: example.report()["area"] == [310, 170, 800, 450])
         example.point(x, y)
-        example.until(lambda: example.report()["object"] == id and (example.grab() != without)[y, x].any())
+        example.until(lambda: example.report()["object"] and (example.grab() != without)[y, x].any())
         report, lit = example.report(), example.still()
         example.quit()
 
     scale = 800 / report["size"][0]
+    assert id in (None, report["object"])
     assert report["monitor"] == [0, 0, 1600, 1000]
     assert np.multiply(report["raw"], scale) == pytest.approx((x, y), abs=0.01)
     # What lit up is where the ids put that object. Below row 380, pyglet's example writes a name.
     lit_up = abs(lit.astype(int) - without).max(axis=2) > 1
     rows, columns = lit_up[: 380 if name == "pyglet_shapes" else None].nonzero()
     changed = columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
-    assert np.multiply(report["boxes"][str(id)], scale) == pytest.approx(changed, abs=4)
+    assert np.multiply(report["boxes"][str(report["object"])], scale) == pytest.approx(changed, abs=4)
     screenshot = np.asarray(Image.open(EXAMPLES / f"{name}.png").convert("RGB"))
     assert abs(lit.reshape(225, 2, 400, 2, 3).mean(axis=(1, 3)) - screenshot).mean() < 4
 
