@@ -54,7 +54,7 @@ class GLCanvas:
             guard.drawing()
             guard.textures()
             guard.uploading()
-            composite(gl, guard)
+            guard.compositing()
             framebuffer = 0 if self._window_size else guard.framebuffer
             x, y, width, height = (0, 0, *self._window_size()) if self._window_size else guard.viewport
             if not width * height:
@@ -78,16 +78,3 @@ class GLCanvas:
         if self._device:
             self._device.close()
         self._device = None
-
-
-def composite(gl: GL.Functions, guard: Guard) -> None:
-    """Until the guard ends, blend premultiplied colours over the first output, and write nothing else."""
-    guard.disable(GL.DEPTH_TEST, GL.STENCIL_TEST, GL.SAMPLE_ALPHA_TO_COVERAGE)
-    guard.output(0, blend=True)
-    for index in range(1, 8):  # one of them may be the item buffer
-        guard.output(index, write=False)
-    factors = (GL.BLEND_SRC_RGB, GL.BLEND_DST_RGB, GL.BLEND_SRC_ALPHA, GL.BLEND_DST_ALPHA)
-    guard.later(gl.BlendFuncSeparate, *map(gl.get, factors))
-    guard.later(gl.BlendEquationSeparate, gl.get(GL.BLEND_EQUATION_RGB), gl.get(GL.BLEND_EQUATION_ALPHA))
-    gl.BlendFuncSeparate(GL.ONE, GL.ONE_MINUS_SRC_ALPHA, GL.ONE, GL.ONE_MINUS_SRC_ALPHA)
-    gl.BlendEquationSeparate(GL.FUNC_ADD, GL.FUNC_ADD)

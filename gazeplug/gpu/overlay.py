@@ -19,15 +19,7 @@ def draw_overlay(device: Device, view: SceneView, focus: Focus, window: Point) -
         guard.drawing()
         guard.textures()
         guard.uploading()
-        guard.disable(GL.DEPTH_TEST, GL.STENCIL_TEST, GL.SAMPLE_ALPHA_TO_COVERAGE)
-        guard.output(0, blend=True)
-        for index in range(1, 8):  # one of them may be the item buffer
-            guard.output(index, write=False)
-        factors = (GL.BLEND_SRC_RGB, GL.BLEND_DST_RGB, GL.BLEND_SRC_ALPHA, GL.BLEND_DST_ALPHA)
-        guard.later(gl.BlendFuncSeparate, *map(gl.get, factors))
-        guard.later(gl.BlendEquationSeparate, gl.get(GL.BLEND_EQUATION_RGB), gl.get(GL.BLEND_EQUATION_ALPHA))
-        gl.BlendFuncSeparate(GL.ONE, GL.ONE_MINUS_SRC_ALPHA, GL.ZERO, GL.ONE)
-        gl.BlendEquationSeparate(GL.FUNC_ADD, GL.FUNC_ADD)
+        guard.compositing()
 
         ids = device.upload("overlay ids", view.grid.cells, GL.R32UI)
         saliency = device.upload("overlay saliency", view.saliency, GL.R32F)

@@ -74,6 +74,19 @@ class Guard:
             self.later(gl.ColorMaski, index, *mask)
             gl.ColorMaski(index, write, write, write, write)
 
+    def compositing(self) -> None:
+        """Blend premultiplied colours over the first output, and write nothing else."""
+        gl = self._gl
+        self.disable(GL.DEPTH_TEST, GL.STENCIL_TEST, GL.SAMPLE_ALPHA_TO_COVERAGE)
+        self.output(0, blend=True)
+        for index in range(1, 8):  # one of them may be the item buffer
+            self.output(index, write=False)
+        factors = (GL.BLEND_SRC_RGB, GL.BLEND_DST_RGB, GL.BLEND_SRC_ALPHA, GL.BLEND_DST_ALPHA)
+        self.later(gl.BlendFuncSeparate, *map(gl.get, factors))
+        self.later(gl.BlendEquationSeparate, gl.get(GL.BLEND_EQUATION_RGB), gl.get(GL.BLEND_EQUATION_ALPHA))
+        gl.BlendFuncSeparate(GL.ONE, GL.ONE_MINUS_SRC_ALPHA, GL.ONE, GL.ONE_MINUS_SRC_ALPHA)
+        gl.BlendEquationSeparate(GL.FUNC_ADD, GL.FUNC_ADD)
+
     def textures(self, units: int = 2) -> None:
         """Keep the textures and samplers of the first `units` texture units. Unit 0 is left active."""
         gl, later = self._gl, self.later
