@@ -14,7 +14,6 @@ import pygame
 import gazeplug as gp
 from gazeplug.hosts.pygame import PygameScreen, draw_overlay, pixels, sprite_ids
 
-DWELL = 0.7
 SUITS = ["crimson", "darkorange", "forestgreen", "royalblue", "darkviolet", "gray20"]
 
 
@@ -74,7 +73,9 @@ window = pygame.display.set_mode((960, 660))
 font, clock = pygame.Font(None, 30), pygame.Clock()
 table, overlay, playing = Table(), False, True
 source = gp.open_source(sys.argv[1] if sys.argv[1:] else "mouse:webcam")
-hook = gp.GazeHook(source, screen=PygameScreen(), dwell=DWELL)
+hook = gp.GazeHook(source, screen=PygameScreen(), dwell=0.7)
+if gp.Calibration.needed(source):
+    gp.calibrate(source, hook.screen)
 
 while playing:
     # Draw the scene, and ask the hook about it
@@ -105,7 +106,7 @@ while playing:
     if (card := table.cards.get(focus.object)) and not card.face_up:
         pygame.draw.rect(window, "gold", card.rect, 3, border_radius=14)
         ring = pygame.Rect(card.rect.center, (0, 0)).inflate(56, 56)
-        pygame.draw.arc(window, "gold", ring, math.pi / 2 - math.tau * focus.dwell / DWELL, math.pi / 2, 6)
+        pygame.draw.arc(window, "gold", ring, math.pi / 2 - math.tau * focus.progress, math.pi / 2, 6)
     text = font.render(source.status.message or table.caption(), True, "ivory")
     window.blit(text, text.get_rect(center=(480, 625)))
     if overlay:

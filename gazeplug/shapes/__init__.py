@@ -1,6 +1,7 @@
 """`Shapes`: ids without a render pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from math import isfinite
 from typing import Any
 
@@ -41,10 +42,11 @@ class Shapes(LazyIds):
         self._rects: list[float] = []
         self._circles: list[float] = []
         self._rect_arrays: list[Floats] = []
-        self._polygons: list[tuple[int, Floats]] = []
+        self._polygons: list[float] = []
+        self._corners: list[float] = []
         self._boxes: list[float] = []
         self._matrices: list[Floats] = []
-        self._cached: tuple[object, np.ndarray, list[int]] | None = None
+        self._cached: tuple[object, np.ndarray, np.ndarray] | None = None
 
     def rect(self, key: Any, x: float, y: float, width: float, height: float) -> None:
         """Add a rectangle by its top left corner and size."""
@@ -68,13 +70,20 @@ class Shapes(LazyIds):
         self._keys.append(key)
         self._circles += (len(self._keys), x, y, radius)
 
-    def polygon(self, key: Any, points: ArrayLike) -> None:
+    def polygon(self, key: Any, points: Iterable[Sequence[float]]) -> None:
         """Add a polygon by its corners as (n, 2). It may be concave, and is filled by the even-odd rule."""
-        corners = _floats(points)
-        if corners.shape[1:] != (2,) or len(corners) < 3 or not isfinite(corners.sum()):
+        corners: list[float] = []
+        try:
+            for x, y in points.tolist() if isinstance(points, np.ndarray) else points:
+                corners += x, y
+            valid = len(corners) >= 6 and isfinite(sum(corners))
+        except (TypeError, ValueError):
+            valid = False
+        if not valid:
             raise _refusal("polygon", key, points, "three or more points (x, y) of finite numbers")
         self._keys.append(key)
-        self._polygons.append((len(self._keys), corners))
+        self._polygons += (len(self._keys), len(corners) // 2)
+        self._corners += corners
 
     def box(self, key: Any, low: Sequence[float], high: Sequence[float], matrix: ArrayLike) -> None:
         """Add 3D bounds by two opposite corners. `matrix` takes them to clip space, in GL's order."""
@@ -124,18 +133,18 @@ class Shapes(LazyIds):
         _, topmost, drawn = self._cached
         # Keys are looked up every time, since an object that was removed and is drawn again gets a new id.
         ids = np.zeros(len(self._keys) + 1, np.uint32)
-        keys = (self._keys[number - 1] for number in drawn)
-        ids[drawn] = ids_of(keys, id_of)
+        ids[1:][drawn] = ids_of(compress(self._keys, drawn.tolist()), id_of)
         return IdGrid(ids.take(topmost), grid_stride(size))
 
-    def _rasterise(self, size: tuple[int, int]) -> tuple[np.ndarray, list[int]]:
-        """The number of the topmost shape in each cell, and the numbers of all that touch the grid."""
+    def _rasterise(self, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        """The number of the topmost shape in each cell, and whether each shape touches the grid."""
         lattice = spans.Lattice(*grid_pixels(size))
         flat = [spans.of_rects(lattice, self._all_rects())]
         if self._circles:
             flat.append(spans.of_circles(lattice, _table(self._circles, 4)))
         if self._polygons:
-            flat.append(spans.of_polygons(lattice, self._polygons))
+            numbers, counts = _table(self._polygons, 2).astype(np.intp).T
+            flat.append(spans.of_polygons(lattice, numbers, counts, _table(self._corners, 2)))
         joined = spans.Spans(*map(np.concatenate, zip(*flat, strict=True))) if flat[1:] else flat[0]
         topmost = spans.paint(lattice, joined, len(self._keys))
         drawn = np.zeros(len(self._keys) + 1, bool)
@@ -145,8 +154,7 @@ class Shapes(LazyIds):
             nearest = boxes.paint(lattice, _table(self._boxes, 7), matrices, size)
             drawn[nearest] = True
             topmost = np.maximum(topmost, nearest)
-        drawn[0] = False
-        return topmost, drawn.nonzero()[0].tolist()
+        return topmost, drawn[1:]
 
     def _all_rects(self) -> Floats:
         return np.concatenate([_table(self._rects, 5), *self._rect_arrays])
@@ -156,7 +164,7 @@ class Shapes(LazyIds):
         if self._assumed != _USUAL_FRAMES[-1] and self._cached is None:
             rects = self._all_rects()
             centres = [rects[:, 1:3] + rects[:, 3:] / 2, _table(self._circles, 4)[:, 1:3]]
-            points = np.concatenate([*centres, *(corners for _, corners in self._polygons)])
+            points = np.concatenate([*centres, _table(self._corners, 2)])
             extent = points[(points < _USUAL_FRAMES[-1]).all(1)].max(0, initial=0)
             self._assumed = max(self._assumed, next(size for size in _USUAL_FRAMES if (extent < size).all()))
         return self._assumed

@@ -28,9 +28,10 @@ def paint(
     origin, across, down = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
     area = across[:, 0] * down[:, 1] - across[:, 1] * down[:, 0]
     outlines = np.stack([origin, corners[:, 1], corners[:, 1] + down, corners[:, 2]], 1)
-    if not (drawn := [(index, outlines[index]) for index in area.nonzero()[0].tolist()]):
-        return cells
-    sprite, row, left, right = spans.of_polygons(lattice, drawn)
+    drawn = area.nonzero()[0]
+    sprite, row, left, right = spans.of_polygons(
+        lattice, drawn, np.full(len(drawn), 4), outlines[drawn].reshape(-1, 2)
+    )
     heights, widths = np.array([alpha.shape for alpha in alphas]).T
     texels = np.concatenate([alpha.ravel() for alpha in alphas])
     start, width, height = (each[image[sprite]] for each in (np.cumsum(heights * widths), widths, heights))

@@ -75,11 +75,9 @@ def of_circles(lattice: Lattice, circles: Floats) -> Spans:
     return Spans(number.astype(np.intp).take(owner), row, left, right)
 
 
-def of_polygons(lattice: Lattice, polygons: list[tuple[int, Floats]]) -> Spans:
-    """By the even-odd rule: a row's crossings with one polygon's edges, sorted, pair up into spans."""
-    numbers, corners = zip(*polygons, strict=True)
-    counts = np.array([len(each) for each in corners])
-    x0, y0 = np.concatenate(corners).T
+def of_polygons(lattice: Lattice, numbers: Indices, counts: Indices, corners: Floats) -> Spans:
+    """Each polygon has `counts` rows of `corners`. A row's crossings with its edges pair up into spans."""
+    x0, y0 = corners.T
     following = np.arange(1, len(x0) + 1)
     following[counts.cumsum() - 1] -= counts
     x1, y1 = x0.take(following), y0.take(following)

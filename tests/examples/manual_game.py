@@ -7,11 +7,12 @@ from pathlib import Path
 import glfw
 import moderngl
 import numpy as np
+from pyrr.matrix44 import create_look_at, create_perspective_projection
 
 import gazeplug as gp
 
 PAGE = (Path(__file__).parents[2] / "docs" / "embedding.md").read_text(encoding="utf-8")
-blocks = [code for code in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL) if "pygame" not in code]
+blocks = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 glfw.init()
 window = glfw.create_window(*(size := (320, 180)), "gazeplug", None, None)
@@ -70,13 +71,22 @@ def run(word):
 
 run("playing()")
 assert exploded == [3] and shown[-1].raw == (100, 50)
-hook = gp.GazeHook(gp.MouseSource(lambda: (0.5, 0.5)), blocking=True)
+run("gp.calibrate")
+hook = gp.GazeHook(gp.MouseSource(lambda: (0.5, 0.5)), blocking=True, view_rate=math.inf)
+chest, bats, bat_rects = {"gold": 3}, ["bat", "another"], [(0, 160, 9, 9), (20, 160, 9, 9)]
+assert run("gp.Shapes")["focus"].target is chest and len(hook.view.grid.ids) == 5
+hook.reset()
 assert thirds(run("id_snippet")["ids"]) == [7, 7, 0]
 assert thirds(run("items.mesh")["items"].texture) == [0, 7, 8]
 assert thirds(run("instance_ids")["items"].texture) == [100, 0, 102]
-assert run("objects.add")["focus"].object == 7 and len(hook.objects) == 5
+assert run("objects.add")["focus"].object == 7 and len(hook.objects) == 6
 run("hint")
 assert exploded == [3, 7] and hook.view is None
+globals()["depth"].write(np.full(size, 0.25, "f4"))
+view, projection = create_look_at((1, 2, 3), (1, 2, 0), (0, 1, 0)), create_perspective_projection(60, 2, 1, 3)
+assert np.allclose(
+    run("linalg")["world"], (1, 2, 1.8), atol=0.02
+)  # 1 / z is a quarter of the way from 1 to 1/3
 run("screen.place")
 hook.update(frame, ids)
 assert math.isclose(hook.view.layout.px_per_degree[0], 52.3 / 4, rel_tol=0.01)  # 27 inches at 70 cm

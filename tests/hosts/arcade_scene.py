@@ -39,6 +39,9 @@ hud.draw(pixelated=True)
 hidden.draw()
 picture, objects = np.asarray(arcade.get_image())[..., 0], gp.Objects()
 ids = sprite_ids(camera, scene, window.default_camera, hud, hidden).grid((300, 200), objects.id_of).cells
+with camera.activate():  # the frame is then the camera's viewport
+    part = sprite_ids(scene).grid((250, 150), objects.id_of).cells
+assert (part == ids[40:190, 40:290])[ids[40:190, 40:290] < 36].mean() > 0.999
 
 walls, coins = arcade.SpriteList(), arcade.SpriteList()
 coins.append(coin := arcade.BasicSprite(texture, center_x=20, center_y=188))
