@@ -10,11 +10,12 @@ from typing import Annotated, Any, Literal, get_args
 from typer import Option
 
 import gazeplug as gp
+from gazeplug.cli.output import AsJson
 
 Method = Literal["raw", "snap", "fused"]
 METHODS: tuple[Method, ...] = get_args(Method)
+SIZE = (1280, 720)
 
-AsJson = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
 Seed = Annotated[int, Option(min=0, help="Fixes the scene, the simulated player and the tracker's errors.")]
 TrackerName = Annotated[
     str,
@@ -42,7 +43,9 @@ class Options:
     method: Annotated[str, Option(help="raw, snap or fused.")] = "fused"
     headless: Annotated[bool, Option("--headless", help="No window: a simulated player plays.")] = False
     seed: Seed = 0
-    size: Annotated[tuple[int, int], Option(min=64, max=8192, help="Width and height.")] = (1280, 720)
+    size: Annotated[
+        tuple[int, int] | None, Option(min=64, max=8192, help="Width and height; by default 1280 720.")
+    ] = None
     fullscreen: Annotated[bool, Option("--fullscreen", help="Fill the monitor.")] = False
     seconds: Annotated[float | None, Option(min=0, help="Stop after this long.")] = None
     overlay: Annotated[bool, Option("--overlay", help="Start with the debug overlay on.")] = False
@@ -58,6 +61,10 @@ class Options:
         if self.method not in METHODS:
             raise gp.InputError(f"--method is {self.method!r}; it must be one of {', '.join(METHODS)}.")
 
+    @property
+    def mouse_is_eyes(self) -> bool:
+        return (self.source or "").lower().startswith("mouse")
+
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer the fields of `Options` in place of a command's first parameter."""
@@ -66,7 +73,7 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def spread(**values: Any) -> None:
-        command(Options(**{name: values.pop(name) for name in shared}), **values)
+        command(Options(**{name: values.pop(name) for name in shared if name in values}), **values)
 
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

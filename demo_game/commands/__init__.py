@@ -1,1 +1,1 @@
-"""One module for each game of `gazeplug-demo`, holding a function of its own name."""
+"""The commands of `gazeplug-demo`."""

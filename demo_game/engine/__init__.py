@@ -3,11 +3,10 @@
 from demo_game.engine import meshes
 from demo_game.engine.camera import Camera
 from demo_game.engine.canvas import Canvas
-from demo_game.engine.game import Demo, Game, Player, Stage
+from demo_game.engine.game import Demo, Ending, Game, Player, Stage
 from demo_game.engine.input import Input
 from demo_game.engine.particles import Particles
-from demo_game.engine.play import play
-from demo_game.engine.programs import load_program
+from demo_game.engine.programs import load_program, screen_pass
 from demo_game.engine.session import Session
 from demo_game.engine.target import Target
 
@@ -15,6 +14,7 @@ __all__ = [
     "Camera",
     "Canvas",
     "Demo",
+    "Ending",
     "Game",
     "Input",
     "Particles",
@@ -24,5 +24,5 @@ __all__ = [
     "Target",
     "load_program",
     "meshes",
-    "play",
+    "screen_pass",
 ]

@@ -22,7 +22,7 @@ _BUTTONS = dict(enumerate(("mouse_left", "mouse_right", "mouse_middle")))
 class Headless:
     """No window, and a clock of its own that steps evenly, so that a run repeats exactly."""
 
-    handle = None
+    framebuffer = None
     closing = False
 
     def __init__(self, size: tuple[int, int]) -> None:
@@ -56,6 +56,7 @@ class Window:
         glfw.swap_interval(1)
         moderngl.init_context()
         self.ctx = moderngl.get_context()
+        self.framebuffer = self.ctx.screen
         self.screen = gp.Screen.from_glfw(self.handle)
         self._held: set[str] = set()
         self._pressed: set[str] = set()
@@ -95,10 +96,7 @@ class Window:
             self._captured, self._cursor = captured, glfw.get_cursor_pos(self.handle)
 
     def present(self, target: Target) -> None:
-        # moderngl's screen keeps the size that it was made with, and a copy would be cut to that.
-        self.ctx.screen.use()
-        self.ctx.screen.viewport = self.ctx.screen.scissor = (0, 0, *target.size)
-        target.show()
+        target.resolve()
         glfw.swap_buffers(self.handle)
 
     def close(self) -> None:

@@ -5,6 +5,7 @@ import pyrr
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+NEAR = 0.1
 
 
 class Camera:
@@ -20,7 +21,7 @@ class Camera:
     ) -> None:
         self.position, self.size = np.array(position, float), size
         view = pyrr.matrix44.create_look_at(self.position, self.position + forward, np.array([0.0, 1.0, 0.0]))
-        projection = pyrr.matrix44.create_perspective_projection(fov, size[0] / size[1], 0.1, far)
+        projection = pyrr.matrix44.create_perspective_projection(fov, size[0] / size[1], NEAR, far)
         self.right, self.up, self.forward = view[:3, 0], view[:3, 1], -view[:3, 2]
         self.focal = float(projection[1, 1]) * size[1] / 2
         self.matrix = (view @ projection).astype("f4").tobytes()

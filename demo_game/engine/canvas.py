@@ -1,11 +1,12 @@
 """Text and flat shapes, for HUDs and menus."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from struct import Struct
 from typing import Literal
 
 import moderngl
 import numpy as np
-from numpy.typing import NDArray
 
 from demo_game.engine import font
 from demo_game.engine.input import Point
@@ -14,9 +15,10 @@ from demo_game.engine.target import Target
 
 Colour = Sequence[float]
 WHITE = (1.0, 1.0, 1.0)
-_GLYPH, _RECT, _RING, _IMAGE = range(4)
+_GLYPH, _RECT, _RING, _LINE = range(4)
 # Each quad: its rectangle, four numbers that depend on its kind, its colour, and its kind.
 _QUAD = ("4f 4f 4f 1f/i", "in_rect", "in_shape", "in_colour", "in_kind")
+_PACKED = Struct("13f")
 
 
 class Canvas:
@@ -30,14 +32,17 @@ class Canvas:
 
     def __init__(self, ctx: moderngl.Context, target: Target) -> None:
         self._ctx, self._target = ctx, target
-        self._program = load_program(ctx, "demo_game.engine", "canvas")
         self._buffer = ctx.buffer(reserve=4096, dynamic=True)
-        self._array = ctx.vertex_array(self._program, [(self._buffer, *_QUAD)])
+        # Two programs, because a software rasteriser would fetch a texel for each pixel of a shape.
+        self._shapes, self._text = (
+            ctx.vertex_array(load_program(ctx, name, "engine/canvas"), [(self._buffer, *_QUAD)])
+            for name in ("engine/shape", "engine/glyph")
+        )
         image, _ = font.atlas()
         self._atlas = ctx.texture(image.size, 1, image.tobytes())
         self._atlas.build_mipmaps(max_level=3)
-        self._quads: list[NDArray[np.float32]] = []
-        self._id = 0
+        self._quads = bytearray()
+        self._array, self._id = self._shapes, 0
 
     @property
     def width(self) -> float:
@@ -55,15 +60,16 @@ class Canvas:
     def rect(
         self, x: float, y: float, width: float, height: float, colour: Colour, radius: float = 0, id: int = 0
     ) -> None:
-        self._add(np.array([[x, y, width, height, radius, 0, 0, 0]]), colour, _RECT, id)
+        self._add((x, y, width, height, radius), colour, _RECT, id)
+
+    def line(self, start: Point, end: Point, width: float, colour: Colour) -> None:
+        self._add((*start, *end, width / 2), colour, _LINE, 0)
 
     def ring(
         self, x: float, y: float, radius: float, width: float, colour: Colour, part: float = 1.0, id: int = 0
     ) -> None:
         """A ring, or the `part` of one clockwise from the top. It is a disc if `width` is its radius."""
-        self._add(
-            np.array([[x - radius, y - radius, 2 * radius, 2 * radius, width, part, 0, 0]]), colour, _RING, id
-        )
+        self._add((x - radius, y - radius, 2 * radius, 2 * radius, width), colour, _RING, id, part)
 
     def text(
         self,
@@ -75,40 +81,41 @@ class Canvas:
         align: Literal["left", "centre", "right"] = "left",
     ) -> float:
         """Draw one line whose middle is at `y`, and return its width. For an id, put a `rect` behind it."""
-        line = font.set_line(text)
-        quads = line.glyphs.copy()
-        quads[:, :4] *= size
-        quads[:, :2] += (x - line.width * size * {"left": 0, "centre": 0.5, "right": 1}[align], y)
-        self._add(quads, colour, _GLYPH, 0)
-        return line.width * size
+        width = font.set_line(text).width * size
+        left = x - width * {"left": 0, "centre": 0.5, "right": 1}[align]
+        self._queue(_glyphs(text, left, y, size, (*colour, 1.0)[:4]), self._text, 0)
+        return width
 
-    def image(self, x: float, y: float, width: float, height: float, pixels: NDArray[np.uint8]) -> None:
-        """Draw an RGB picture of shape (height, width, 3), top row first."""
-        self.flush()
-        texture = self._ctx.texture(pixels.shape[1::-1], 3, pixels.tobytes())
-        self._add(np.array([[x, y, width, height, 0, 0, 1, 1]]), WHITE, _IMAGE, 0)
-        self.flush(texture)
-        texture.release()
-
-    def flush(self, texture: moderngl.Texture | None = None) -> None:
+    def flush(self) -> None:
         """Draw the waiting shapes. This leaves blending on and the depth test off."""
         if not self._quads:
             return
-        quads, self._quads = np.concatenate(self._quads), []
-        self._buffer.orphan(max(quads.nbytes, 1))
+        quads, self._quads = self._quads, bytearray()
+        self._buffer.orphan(len(quads))
         self._buffer.write(quads)
-        (self._target.scene if self._id else self._target.paint).use()
+        (self._target.scene if self._id else self._target.output).use()
         self._ctx.enable_only(moderngl.BLEND)
         self._ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        self._program["canvas"] = self.width, self.height, self.scale
-        self._program["id"] = self._id
-        (texture or self._atlas).use(0)
-        self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(quads))
+        self._array.program["canvas"] = self.width, self.height, self.scale
+        self._shapes.program["id"] = self._id
+        self._atlas.use(0)
+        self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(quads) // _PACKED.size)
 
-    def _add(self, shapes: NDArray, colour: Colour, kind: int, id: int) -> None:
-        if id != self._id:
+    def _add(self, shape: Sequence[float], colour: Colour, kind: int, id: int, part: float = 0.0) -> None:
+        self._queue(_PACKED.pack(*shape, part, 0, 0, *(*colour, 1.0)[:4], kind), self._shapes, id)
+
+    def _queue(self, quads: bytes, array: moderngl.VertexArray, id: int) -> None:
+        if array is not self._array or id != self._id:
             self.flush()
-            self._id = id
-        quads = np.empty((len(shapes), 13), np.float32)
-        quads[:, :8], quads[:, 8:] = shapes, (*(*colour, 1.0)[:4], kind)
-        self._quads.append(quads)
+            self._array, self._id = array, id
+        self._quads += quads
+
+
+@lru_cache(256)
+def _glyphs(text: str, left: float, y: float, size: float, colour: tuple[float, ...]) -> bytes:
+    glyphs = font.set_line(text).glyphs
+    quads = np.empty((len(glyphs), 13), np.float32)
+    quads[:, :8], quads[:, 8:] = glyphs, (*colour, _GLYPH)
+    quads[:, :4] *= size
+    quads[:, :2] += left, y
+    return quads.tobytes()

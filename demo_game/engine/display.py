@@ -14,7 +14,7 @@ class Display:
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
-        self.target = Target(backend.ctx, backend.size)
+        self.target = Target(backend.ctx, backend.size, backend.framebuffer)
         self.canvas = Canvas(backend.ctx, self.target)
 
     def frames(self) -> Iterator[tuple[float, Input]]:

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 EM = 48
 """Texels in a font size of one."""
 _CELL, _COLUMNS, _MARGIN = 64, 16, 4
-_CHARACTERS = "".join(map(chr, range(32, 127))) + "°·×…"
+_CHARACTERS = "".join(map(chr, range(32, 127))) + "°·…"
 
 
 class Line(NamedTuple):
@@ -30,6 +30,17 @@ def atlas() -> tuple[Image.Image, dict[str, float]]:
         row, column = divmod(place, _COLUMNS)
         draw.text((column * _CELL + _MARGIN, (row + 0.5) * _CELL), character, 255, font, anchor="lm")
     return image, {character: font.getlength(character) for character in _CHARACTERS}
+
+
+@functools.lru_cache(64)
+def wrap(text: str, width: float) -> tuple[str, ...]:
+    """Break a text at spaces into lines of at most `width` font sizes."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and set_line(f"{lines[-1]} {word}").width <= width:
+            word = f"{lines.pop()} {word}"
+        lines.append(word)
+    return tuple(lines)
 
 
 @functools.lru_cache(512)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import moderngl
 
 import gazeplug as gp
 from demo_game.engine.canvas import Canvas
 from demo_game.engine.input import Input
+from demo_game.engine.sound import Sound
 from demo_game.engine.target import Target
 from demo_game.options import Options
 
@@ -23,12 +24,26 @@ class Stage:
     ctx: moderngl.Context
     target: Target
     canvas: Canvas
+    sound: Sound
     hook: gp.GazeHook
     options: Options
 
 
+class Ending(NamedTuple):
+    """What the results screen says."""
+
+    won: bool
+    title: str
+    lead: str
+    rows: Mapping[str, str]
+
+
 class Game(Protocol):
     """Each frame the loop calls `update`, `draw`, the hook, then `draw_feedback`."""
+
+    @property
+    def wants_depth(self) -> bool:
+        """Whether the hook is given the depth buffer, for `focus.depth`."""
 
     @property
     def over(self) -> bool:
@@ -57,6 +72,9 @@ class Game(Protocol):
     def score(self) -> dict[str, Any]:
         """The figures printed at the end."""
 
+    def ending(self) -> Ending:
+        """Asked once the game is over."""
+
 
 class Player(Protocol):
     """A simulated player. It knows the game's state, and never the hook's answer."""
@@ -76,7 +94,7 @@ class Demo:
         name: its command, and the stem of its pictures.
         goal: one line that says what to do.
         keys: the game's own keys and what they do, for the help.
-        captures_mouse: mouse look. The menu then offers prediction in place of the mouse as eyes.
+        captures_mouse: mouse look, unless the mouse is the eyes. Such a game also runs with no tracker.
     """
 
     name: str

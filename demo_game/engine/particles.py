@@ -24,7 +24,7 @@ class Particles:
 
     def __init__(self, ctx: moderngl.Context, target: Target, seed: int = 0) -> None:
         self._ctx, self._target = ctx, target
-        self._program = load_program(ctx, "demo_game.engine", "particle")
+        self._program = load_program(ctx, "engine/particle")
         self._buffer = ctx.buffer(reserve=4096, dynamic=True)
         self._array = ctx.vertex_array(self._program, [(self._buffer, *_LAYOUT)])
         self._random = np.random.default_rng(seed)
@@ -63,11 +63,6 @@ class Particles:
                 position, count, reach=reach * radius, size=size * radius, life=life, colour=colour,
                 velocity=velocity, id=id,
             )  # fmt: skip
-
-    @property
-    def ids(self) -> set[int]:
-        """The ids that still have particles."""
-        return set(self._live["id"].tolist()) - {0}
 
     def clear(self) -> None:
         self._live = self._live[:0]

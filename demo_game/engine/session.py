@@ -1,6 +1,6 @@
 """One game with its source, its hook and perhaps its simulated player."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, Self, cast
 
@@ -9,7 +9,8 @@ from demo_game.engine.backends import Headless
 from demo_game.engine.display import Display
 from demo_game.engine.game import Demo, Stage
 from demo_game.engine.input import Input
-from demo_game.options import Method, Options
+from demo_game.engine.sound import Sound
+from demo_game.options import SIZE, Method, Options
 from demo_game.players import Eye, Person, SimulatedTracker, with_errors
 
 _LONGEST_STEP = 0.1  # a slow frame slows the game down, so that nothing jumps through a wall
@@ -18,7 +19,7 @@ _LONGEST_STEP = 0.1  # a slow frame slows the game down, so that nothing jumps t
 class Session:
     """Plays a game: `for focus in session` runs it to its end. Without a `display` it is headless.
 
-    Further `settings` go to `gp.GazeHook`.
+    `tracker` is a person's, already open; the caller closes it. Further `settings` go to `gp.GazeHook`.
 
     Attributes:
         eye, player: the simulated player, who plays headless or when the source is "simulated"; else `None`.
@@ -34,28 +35,32 @@ class Session:
         importance: "gp.ImportanceMap | None" = None,
         *,
         display: Display | None = None,
+        sound: Sound | None = None,
+        tracker: gp.Source | None = None,
         person: Person | None = None,
         **settings: Any,
     ) -> None:
-        self.demo, self.options = demo, options
+        self.demo, self.options, self.tracker = demo, options, tracker
+        self.sound = sound or Sound()
         with ExitStack() as stack:
-            self.display = display = display or stack.enter_context(Display(Headless(options.size)))
+            self.display = display = display or stack.enter_context(Display(Headless(options.size or SIZE)))
             backend, name = display.backend, options.source or "simulated"
             headless = isinstance(backend, Headless)
-            self._tracker = None
+            self.source, self._simulated = tracker, None
             if name == "simulated":
-                self._tracker = SimulatedTracker(options.tracker, options.seed, options.data)
-            self.source = self._tracker.source if self._tracker else _open_source(name, options)
-            if self.source:
-                stack.enter_context(self.source)
+                self._simulated = SimulatedTracker(options.tracker, options.seed, options.data)
+                self.source = stack.enter_context(self._simulated.source)
+            elif not tracker and (source := open_tracker(options)):
+                self.source = self.tracker = stack.enter_context(source)
             self.hook = gp.GazeHook(
                 self.source, ctx=backend.ctx, screen=backend.screen, importance=importance,
                 method=cast(Method, options.method), blocking=headless, **settings,
             )  # fmt: skip
             stack.enter_context(self.hook)
-            self.game = demo.game(Stage(backend.ctx, display.target, display.canvas, self.hook, options))
+            stage = Stage(backend.ctx, display.target, display.canvas, self.sound, self.hook, options)
+            self.game = demo.game(stage)
             self.eye = self.player = None
-            if headless or self._tracker:
+            if self._simulated or (headless and not self.tracker):
                 person = person or Person.draw(options.seed)
                 self.eye = Eye(person, display.target.size, self._px_per_degree(), options.seed)
                 self.player = demo.player(self.game, self.eye)
@@ -73,11 +78,14 @@ class Session:
     def out_of_time(self) -> bool:
         return self.options.seconds is not None and self.played >= self.options.seconds - 1e-9
 
-    def step(self, time: float, input: Input, paused: bool = False) -> gp.Focus:
-        """One frame: the game moves and draws, then the hook looks. Feedback is left to the caller."""
+    def step(self, time: float, input: Input, cover: Callable[[], None] | None = None) -> gp.Focus:
+        """One frame: the game moves and draws, then the hook looks. Feedback is left to the caller.
+
+        `cover` draws a menu over the game, which then stands still.
+        """
         game, target = self.game, self.display.target
         dt, self.time = min(time - self.time, _LONGEST_STEP), time
-        if not paused:
+        if not cover:
             self.played += dt
             if self.player:
                 input = Input(pressed=set(input.pressed))  # someone watching can still switch features
@@ -85,15 +93,20 @@ class Session:
             game.update(dt, input, self.focus)
         self.input = input
         game.draw()
+        if cover:
+            cover()
         self.display.canvas.flush()
         if self.player and self.eye:
             self.eye.size, self.eye.px_per_degree = target.size, self._px_per_degree()
             self.gaze = self.player.look(time)
-            if self._tracker:
-                self._tracker.watch(self.gaze)
+            if self._simulated:
+                self._simulated.watch(self.gaze)
         own_time = None if self.source and self.source.realtime else time
-        self.focus = self.hook.update(target.colour, target.ids, player=game.properties, time=own_time)
-        phase = "paused" if paused else game.phase
+        depth = (lambda: target.depth) if game.wants_depth else None  # as a function, it forces no read
+        self.focus = self.hook.update(
+            target.colour, target.ids, depth=depth, player=game.properties, time=own_time
+        )
+        phase = "paused" if cover and not game.over else game.phase
         if self.recording and phase != self._phase:
             self.recording.phase(phase)
         self._phase = phase
@@ -120,9 +133,10 @@ class Session:
         return self.display.backend.screen.layout(self.display.target.size).px_per_degree[0]
 
 
-def _open_source(name: str, options: Options) -> gp.Source | None:
-    if name == "none":
+def open_tracker(options: Options) -> gp.Source | None:
+    """The source of a person's gaze, if `options` name one."""
+    if options.source is None or options.source in ("none", "simulated"):
         return None
-    if name == "mouse":
+    if options.source == "mouse":
         return with_errors(gp.MouseSource(), options.tracker, options.seed, options.data)
-    return gp.open_source(name)
+    return gp.open_source(options.source)

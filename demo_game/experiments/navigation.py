@@ -5,6 +5,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class Frame(NamedTuple):
         gaze: where the eye points; `None` in a blink.
         under_gaze, late: the object there now, and as long ago as the tracker's latency.
         meant: the object that the player is looking at, or about to.
+        scheduled: the view, if any, that a hook with the defaults read in this frame, for `fused`.
     """
 
     view: gp.SceneView
@@ -54,6 +56,7 @@ class Frame(NamedTuple):
     under_gaze: int | None
     late: int | None
     meant: int | None
+    scheduled: tuple[gp.SceneView, ...] = ()
 
 
 def snap_name(scale: float, threshold: float) -> str:
@@ -63,28 +66,42 @@ def snap_name(scale: float, threshold: float) -> str:
 def walk(visit: Visit) -> Iterator[Frame]:
     """Play the walk. The player never sees an estimate, so one walk serves every method."""
     seed = _FIRST_SEED + visit.player
-    options = Options(seed=seed, seconds=visit.seconds, tracker=visit.tracker, data=visit.data, method="raw")
+    options = Options(seed=seed, seconds=visit.seconds, tracker=visit.tracker, data=visit.data)
     demo, backend = fps_demo(load_level("archive"), peaceful=True), Headless(_SIZE)
     backend.screen = gp.Screen(monitor=_MONITOR)
+    watcher = partial(
+        gp.GazeHook,
+        gp.PushSource(),
+        ctx=backend.ctx,
+        screen=backend.screen,
+        blocking=True,
+        view_rate=math.inf,
+    )
     with (
         Display(backend) as display,
         Session(demo, options, display=display) as session,
-        gp.GazeHook(gp.PushSource(), ctx=backend.ctx, blocking=True, saliency_size=_PAPERS_MAP) as papers,
+        watcher() as every_frame,
+        watcher(saliency_size=_PAPERS_MAP) as papers,
     ):
         eye, source, cursor = session.eye, session.source, 0
         assert eye and source
         tracker = gp.Tracker(source.name, source.accuracy, source.latency)
         under: deque[int | None] = deque(maxlen=round(source.latency / STEP) + 1)
+        every_frame.objects, newest = session.hook.objects, None
         for _ in session:
-            view = session.hook.view
-            assert view
+            every_frame.update(
+                display.target.colour, display.target.ids, player=session.game.properties, time=session.time
+            )
+            view, before, newest = every_frame.view, newest, session.hook.view
+            assert view and newest
             papers.update(display.target.colour, time=session.time)
             papers_view = replace(view, saliency=papers.saliency())
             samples, cursor = source.read(cursor)
             id = display.target.id_at(*eye.point)
             under.append(id if view.objects.can_focus(id) else None)
             gaze = None if eye.state == "blink" else eye.point
-            yield Frame(view, papers_view, tracker, samples, gaze, under[-1], under[0], eye.target)
+            scheduled = () if newest is before else (newest,)
+            yield Frame(view, papers_view, tracker, samples, gaze, under[-1], under[0], eye.target, scheduled)
 
 
 def pipelines(tracker: gp.Tracker) -> dict[str, gp.Pipeline]:
@@ -125,8 +142,8 @@ def score(visit: Visit) -> dict[str, dict[str, float]]:
         frames += frame.gaze is not None
         answers = {}
         for name, pipeline in methods.items():
-            seen = frame.papers_view if pipeline.method == "snap" else view
-            answers[name] = pipeline.step(view.time, view.layout, frame.samples, [seen], view.objects)
+            seen = {"raw": (view,), "snap": (frame.papers_view,), "fused": frame.scheduled}[pipeline.method]
+            answers[name] = pipeline.step(view.time, view.layout, frame.samples, seen, view.objects)
         answers["oracle"] = gp.Focus(view.time, object=frame.late)  # never wrong, but as late as the tracker
         if frame.gaze:
             for name, focus in answers.items():

@@ -7,7 +7,7 @@ import numpy as np
 
 from demo_game.experiments.navigation import MEASURES, SCALES, THRESHOLDS, snap_name
 from demo_game.experiments.statistics import mean_and_sd, wilcoxon
-from demo_game.output import print_table
+from gazeplug.cli.output import print_table
 
 PAPER = {
     "zone": {"saliency": 4.4, "raw": 5.3, "snap": 12.3},

@@ -6,8 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from typing import TypeVar
 
-from rich.console import Console
-from rich.progress import track
+from gazeplug.cli.output import progress
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -17,12 +16,9 @@ def run_all(
     function: Callable[[Job], Result], jobs: Sequence[Job], title: str, processes: int = 1
 ) -> list[Result]:
     """`function` of each job, in order, with a progress bar on a terminal."""
-    console = Console(stderr=True)
     with ExitStack() as stack:
         results = map(function, jobs)
         if processes > 1:  # spawned, because a GL driver does not survive a fork
             pool = stack.enter_context(ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")))
             results = pool.map(function, jobs)  # type: ignore[assignment]
-        return list(
-            track(results, title, len(jobs), console=console, transient=True, disable=not console.is_terminal)
-        )
+        return list(progress(results, title, len(jobs)))

@@ -18,8 +18,8 @@ from demo_game.experiments.statistics import wilcoxon
 from demo_game.options import Options
 from demo_game.players import Person
 from demo_game.ships import Setup, demo
-from demo_game.ships.fleet import ENEMIES
-from demo_game.ships.game import TIME_LIMIT
+from demo_game.ships.paper.fleet import ENEMIES
+from demo_game.ships.paper.game import TIME_LIMIT
 
 SIZE = (384, 216)
 """Small, to be quick on a software rasteriser. The smallest ship is still 8 pixels long."""

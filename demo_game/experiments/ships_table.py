@@ -3,7 +3,7 @@
 from typing import Any
 
 from demo_game.experiments.statistics import mean_and_sd
-from demo_game.output import print_table
+from gazeplug.cli.output import print_table
 
 _HEADER = ("", "Enemies", "Allies", "Time (s)", "At D1", "At D2", "At D3", "On no ship (s)")
 _PAPER = {

@@ -9,7 +9,8 @@ from scipy import stats
 import gazeplug as gp
 from demo_game.engine import Input, Session
 from demo_game.experiments.runs import run_all
-from demo_game.fps.demo import ASSETS, fps_demo
+from demo_game.files import ASSETS
+from demo_game.fps.demo import fps_demo
 from demo_game.fps.level import load_level
 from demo_game.fps.sights import TASTES
 from demo_game.options import Options

@@ -6,7 +6,7 @@ import numpy as np
 
 from demo_game.experiments.study import MODELS, SCRIPTS
 from demo_game.fps.world import PHASES
-from demo_game.output import print_table
+from gazeplug.cli.output import print_table
 
 PAPER = {
     "search": {"semantics": (0.82, 1.17), "eccentricity": (1.28, 1.26), "both": (1.33, 1.22)},

@@ -7,22 +7,25 @@ from typing import Any
 import numpy as np
 
 import gazeplug as gp
-from demo_game.engine import Camera, Input, Particles, Stage
-from demo_game.engine.panels import ACCENT, panel
+from demo_game.engine import Camera, Ending, Input, Particles, Stage
+from demo_game.engine.panels import ACCENT, WARNING
 from demo_game.fps import gaze
 from demo_game.fps.culling import FAR
-from demo_game.fps.hud import GREEN, RED, Hud
+from demo_game.fps.hud import Hud
+from demo_game.fps.lens import Lens
 from demo_game.fps.level import Level
 from demo_game.fps.poses import CYAN, muzzle
+from demo_game.fps.robots import WATCHED, Robot
 from demo_game.fps.scene import Scene
-from demo_game.fps.things import BACKGROUND, HUD, Shot, Thing, along, bearing, heading
+from demo_game.fps.things import BACKGROUND, HUD, Door, Shot, Thing, along, bearing, heading
 from demo_game.fps.veil import ImportanceVeil
 from demo_game.fps.world import PHASES, Controls, World
 
 FOV = 58.0
 MOUSE = 0.0022
 """Radians for each pixel that the mouse moves."""
-_ARROW_TURN = 2.2
+_KEY_TURN, _EDGE = 2.2, 0.2
+_LIST_SECONDS = 7.0  # for which the features are listed, at the start and after a change
 
 
 class Fps:
@@ -33,9 +36,10 @@ class Fps:
     ) -> None:
         self.features = set(features)
         self.stage, self._level, self._peaceful = stage, level, peaceful
-        self.scene = Scene(stage.ctx, level)
+        self.scene = Scene(stage.ctx, stage.target, level)
         self._particles = Particles(stage.ctx, stage.target, stage.options.seed)
         self._veil = ImportanceVeil(stage.ctx, stage.target)
+        self._lens = Lens(stage.ctx, stage.target)
         self._known: dict[int, Thing] = {}
         for tag, id in BACKGROUND.items():
             stage.hook.objects.add(id, [tag], background=True)
@@ -47,10 +51,15 @@ class Fps:
         self.world = World(self._level, self.stage.options.seed, peaceful=self._peaceful)
         self.hud = Hud(self.stage.canvas)
         self._particles.clear()
-        self._focus, self._lean = gp.Focus(0.0), (0.0, 0.0)
+        self._focus, self._lean, self._dioptres = gp.Focus(0.0), (0.0, 0.0), 0.15
+        self._list_until = _LIST_SECONDS
         self._shots = self._hits = self._destroyed = 0
-        self._seconds = 0.0
+        self._seconds, self._opening, self._wary = 0.0, set[Door](), set[Robot]()
         self.update(0.0, Input(), self._focus)
+
+    @property
+    def wants_depth(self) -> bool:
+        return "blur" in self.features and self.stage.hook.source is not None
 
     @property
     def over(self) -> bool:
@@ -66,22 +75,26 @@ class Fps:
 
     def update(self, dt: float, input: Input, focus: gp.Focus) -> None:
         world, self._focus = self.world, focus
-        self.features ^= {name for key, name in gaze.FEATURES.items() if key in input.pressed}
+        if switched := {name for key, name in gaze.FEATURES.items() if key in input.pressed}:
+            self.features, self._list_until = self.features ^ switched, world.time + _LIST_SECONDS
         controls = Controls(
             forward=input.axis("s", "w"),
             right=input.axis("a", "d"),
-            turn=input.motion[0] * MOUSE + input.axis("left", "right") * _ARROW_TURN * dt,
-            tilt=-input.motion[1] * MOUSE + input.axis("down", "up") * _ARROW_TURN * dt / 2,
+            turn=input.motion[0] * MOUSE + self._steering(input) * _KEY_TURN * dt,
+            tilt=-input.motion[1] * MOUSE + input.axis("down", "up") * _KEY_TURN * dt / 2,
             fire=bool(input.held & {"mouse_left", "space"}),
             aim=gaze.aim(focus, world, self.camera) if dt and "aim" in self.features else None,
         )
-        blow = world.blow
+        blow, phase = world.blow, self.phase
         self._seconds += 0 if self.over else dt
         world.step(dt, controls)
         self._particles.update(dt)
         if world.blow is not blow:
             self._show_blow(by_crosshair=controls.aim is None)
         self._tell_hook()
+        self._notice(focus)
+        self._sound_changes(phase, dt)
+        self._dioptres = gaze.refocus(self._dioptres, focus, dt)
         self.hud.update(dt, world, focus, "fade" in self.features)
         size = self.stage.target.size
         self._lean = gaze.lean(self._lean, focus, size, dt) if "lean" in self.features else (0.0, 0.0)
@@ -90,13 +103,19 @@ class Fps:
     def draw(self) -> None:
         if self.camera.size != self.stage.target.size:  # resized in a pause
             self._place_camera()
-        self.stage.target.begin()
         self.scene.draw(self.world, self.camera, self._details)
         self._particles.draw(self.camera)
-        self.hud.draw(self.world)
+        if self.wants_depth:
+            self.hud.mark()  # it is drawn after the blur
+        else:
+            self.hud.draw(self.world)
 
     def draw_feedback(self, focus: gp.Focus) -> None:
         world, canvas = self.world, self.stage.canvas
+        if self.wants_depth:
+            self._lens.draw(self._dioptres)
+            self.hud.draw(world, ids=False)
+            canvas.flush()
         if "importance" in self.features:
             self._veil.draw(focus)
         self.hud.draw_wound(world)
@@ -105,13 +124,17 @@ class Fps:
         pixel = self.camera.project(along(world.player.eye, direction, 1))[0][0]
         locked = aim is not None and any(robot.id == focus.object for robot in world.robots)
         self.hud.draw_sight(world, *canvas.from_frame(pixel), locked)
+        thing = world.things.get(focus.object or 0)
+        if aim and thing and not (thing is world.weapon and world.armed):
+            self.hud.draw_name(thing, *canvas.from_frame(pixel))
+        for robot in (robot for robot in world.robots if robot.watched):
+            [top], [depth] = self.camera.project((robot.x, robot.y + 0.75, robot.z))
+            if depth > 0:
+                canvas.text(*canvas.from_frame(top), "!", 54, WARNING, "centre")
         if focus.point and aim is None and self.features & {"detail", "importance"}:
             canvas.ring(*canvas.from_frame(focus.point), 16, 2, (*ACCENT, 0.7))
-        self.hud.draw_features(self.features, focus.state != "predicted", self.scene.triangles)
-        if self.over:
-            title, colour = ("You won", GREEN) if world.outcome == "won" else ("The robots won", RED)
-            rows = [(name.replace("_", " "), str(value)) for name, value in self.score().items()]
-            panel(canvas, title, self._level.name, rows[1:], "R plays again   ·   Esc quits", colour)
+        if world.time < self._list_until:
+            self.hud.draw_features(self.features, focus.state != "predicted", self.scene.triangles)
 
     def score(self) -> dict[str, Any]:
         return {
@@ -122,6 +145,49 @@ class Fps:
             "hits": self._hits,
             "health": math.ceil(self.world.player.health),
         }
+
+    def ending(self) -> Ending:
+        won = self.world.outcome == "won"
+        rows = {name.replace("_", " ").capitalize(): str(value) for name, value in self.score().items()}
+        del rows["Phase"]
+        return Ending(won, "You won" if won else "The robots won", self._level.name, rows)
+
+    def _steering(self, input: Input) -> float:
+        """From -1 to 1. A pointer that is the eyes turns the view at either side, clear of the HUD."""
+        keys = input.axis("left", "right") or input.axis("q", "e")
+        x, y = np.divide(input.pointer, self.stage.target.size).tolist()
+        if keys or not (self.stage.options.mouse_is_eyes and 0 <= x <= 1 and 0.27 < y < 0.85):
+            return keys
+        return math.copysign(max(abs(x - 0.5) - 0.5 + _EDGE, 0) / _EDGE, x - 0.5)
+
+    def _notice(self, focus: gp.Focus) -> None:
+        if "notice" not in self.features:
+            return
+        looked_at = gaze.noticed(focus)
+        for robot in self.world.robots:
+            if robot not in self._wary:
+                self._wary.add(robot)
+                self.stage.hook.objects.update(robot.id, dwell=gaze.NOTICE, repeat=gaze.NOTICE)
+            if robot.id == looked_at:
+                if not robot.watched:
+                    self._sound("notice", robot)
+                robot.watched = WATCHED
+
+    def _sound(self, name: str, thing: Thing) -> None:
+        player = self.world.player
+        pan = math.sin(bearing(player.eye, thing.position)[0] - player.yaw)
+        self.stage.sound.play(name, pan, min(6 / (math.dist(player.eye, thing.position) + 1), 1))
+
+    def _sound_changes(self, phase: str, dt: float) -> None:
+        world = self.world
+        if self.phase != phase:
+            self.stage.sound.play({"battle": "reward", "boss": "alarm"}.get(self.phase, self.phase))
+        if world.player.hurt_at > world.time - dt + 1e-9:
+            self.stage.sound.play("hurt")
+        opening = {door for door in world.plan.doors.values() if door.speed}
+        for door in opening - self._opening:
+            self._sound("door", door)
+        self._opening = opening
 
     def _place_camera(self) -> None:
         player, (yaw, pitch) = self.world.player, self._lean
@@ -140,6 +206,9 @@ class Fps:
         if blow.robot in self.world.things and by_crosshair:
             # A shot aimed by the hook's own answer would teach the hook nothing but its own mistakes.
             self.stage.hook.hint(blow.robot)
+        self.stage.sound.play("laser")
+        if blow.robot:
+            self.stage.sound.play("hit")
         direction, length = heading(*bearing(start, blow.end)), math.dist(start, blow.end)
         # The beads crowd near the muzzle, where perspective spreads them most.
         distances = np.geomspace(0.3, length + 0.3, 70) - 0.3
@@ -158,6 +227,8 @@ class Fps:
         for id, thing in things.items():
             if self._known.get(id) is not thing:
                 objects.add(id, [thing.kind], properties={"velocity": thing.speed})
+                if thing.kind in ("shot", "explosion"):
+                    self._sound("enemy_shot" if thing.kind == "shot" else "explosion", thing)
                 if thing.kind == "explosion":
                     self._particles.explode(thing.position, 1.2, id=id)
                     self._destroyed += 1

@@ -3,14 +3,26 @@
 import math
 
 import gazeplug as gp
-from demo_game.engine.camera import Camera
-from demo_game.fps.things import BODIES, Thing, Vector, bearing, heading
+from demo_game.engine.camera import NEAR, Camera
+from demo_game.fps.things import BODIES, HUD, Thing, Vector, bearing, heading
 from demo_game.fps.world import World
 
-FEATURES = {"g": "aim", "f": "fade", "l": "lean", "t": "detail", "i": "importance"}
+FEATURES = {
+    "g": "aim",
+    "n": "notice",
+    "b": "blur",
+    "f": "fade",
+    "l": "lean",
+    "t": "detail",
+    "i": "importance",
+}
 """Each feature by its key."""
+DEFAULT_FEATURES = ("aim", "notice", "blur", "fade", "lean", "detail")
 
 FAINT = 0.18
+NOTICE = 0.25
+"""Seconds of being looked at that a robot notices, and again each time."""
+_CLOSEST_FOCUS, _REFOCUS_SECONDS = 3.0, 0.12  # metres, as in lens_shrink.frag
 _SURE_ENOUGH = 0.4
 _LEAN, _LEAN_DEAD_ZONE, _LEAN_SECONDS = math.radians(14), 0.3, 0.45
 _SHARP, _BLURRED = 4.0, 12.0  # degrees from the gaze
@@ -30,6 +42,19 @@ def aim(focus: gp.Focus, world: World, camera: Camera) -> Vector | None:
         return heading(*bearing(world.player.eye, thing.position))
     x, y, z = camera.ray(*focus.point).tolist()
     return x, y, z
+
+
+def noticed(focus: gp.Focus) -> int | None:
+    """The object that has been dwelt on in this frame. A prediction has no events."""
+    return next((event.object for event in focus.events if event.kind == "dwell"), None)
+
+
+def refocus(dioptres: float, focus: gp.Focus, dt: float) -> float:
+    """The lens's next focus, in 1 / metres. It holds through blinks and looks at the HUD."""
+    if focus.depth is None or not is_tracked(focus) or focus.object in HUD.values():
+        return dioptres
+    wanted = min((1 - focus.depth) / NEAR, 1 / _CLOSEST_FOCUS)  # a depth buffer is linear in dioptres
+    return dioptres + (wanted - dioptres) * (1 - math.exp(-dt / _REFOCUS_SECONDS))
 
 
 def fade(opacity: float, id: int, focus: gp.Focus, dt: float) -> float:

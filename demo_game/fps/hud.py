@@ -1,24 +1,28 @@
 """Health, objective and radar, each an object in the item buffer; and the marks that are not objects."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import gazeplug as gp
 from demo_game.engine import Canvas, font
-from demo_game.engine.panels import ACCENT, DIM, NIGHT, WARNING
+from demo_game.engine.panels import ACCENT, DIM, GREEN, NIGHT, RED, WARNING
 from demo_game.fps import gaze
 from demo_game.fps.things import HUD, Thing, bearing
 from demo_game.fps.world import World
 
-RED, GREEN = (1.0, 0.25, 0.2), (0.35, 0.95, 0.55)
 LABELS = {
     "aim": "aim at gaze",
+    "notice": "robots notice your gaze",
+    "blur": "focus follows gaze",
     "fade": "HUD fades until looked at",
     "lean": "view leans towards gaze",
     "detail": "detail by attention",
     "importance": "importance overlay",
 }
+_NAMES = {"enemy": "", "shot": "", "explosion": "", "decorLion": "statue", "soundingPanel": "panel"}
+_NEED_TRACKER = ("aim", "notice", "blur", "lean")
 _RADAR, _RADAR_RANGE = 68, 22.0
+_PLATES = {"health": (260, 52, 10), "objective": (420, 44, 10), "radar": (2 * _RADAR, 2 * _RADAR, _RADAR)}
 
 
 class Hud:
@@ -45,18 +49,20 @@ class Hud:
             shown = not fading or news.get(name)
             self.opacity[name] = 1.0 if shown else gaze.fade(self.opacity[name], id, focus, dt)
 
-    def draw(self, world: World) -> None:
+    def mark(self) -> None:
+        """Write the elements' ids, and no colour."""
+        self._draw_plates(dict.fromkeys(HUD, 0.0), HUD)
+
+    def draw(self, world: World, ids: bool = True) -> None:
+        self._draw_plates(self.opacity, HUD if ids else dict.fromkeys(HUD, 0))
         canvas, places, health = self._canvas, self.places, world.player.health
         (x, y), alpha = places["health"], self.opacity["health"]
-        canvas.rect(x - 130, y - 26, 260, 52, (*NIGHT, 0.65 * alpha), 10, HUD["health"])
         canvas.rect(x - 56, y - 8, 170, 16, (1, 1, 1, 0.15 * alpha), 4)
         canvas.rect(x - 56, y - 8, 1.7 * health, 16, (*(GREEN if health > 30 else RED), alpha), 4)
         canvas.text(x - 92, y, str(math.ceil(health)), 28, (1, 1, 1, alpha), "centre")
         (x, y), alpha = places["objective"], self.opacity["objective"]
-        canvas.rect(x - 210, y - 22, 420, 44, (*NIGHT, 0.65 * alpha), 10, HUD["objective"])
         canvas.text(x, y, self._objective, 21, (1, 1, 1, alpha), "centre")
         (x, y), alpha = places["radar"], self.opacity["radar"]
-        canvas.ring(x, y, _RADAR, _RADAR, (*NIGHT, 0.65 * alpha), id=HUD["radar"])
         for radius in (_RADAR, _RADAR / 2):
             canvas.ring(x, y, radius, 1.5, (*ACCENT, 0.45 * alpha))
         canvas.ring(x, y, 3.5, 3.5, (1, 1, 1, alpha))
@@ -66,6 +72,19 @@ class Hud:
             reach = (_RADAR - 7) * min(math.dist(world.player.eye, thing.position) / _RADAR_RANGE, 1)
             colour = (*(RED if world.robots else ACCENT), alpha)
             canvas.ring(x + reach * math.sin(angle), y - reach * math.cos(angle), 4.5, 4.5, colour)
+
+    def _draw_plates(self, opacity: Mapping[str, float], ids: Mapping[str, int]) -> None:
+        for name, (x, y) in self.places.items():
+            width, height, radius = _PLATES[name]
+            colour = (*NIGHT, 0.65 * opacity[name])
+            self._canvas.rect(x - width / 2, y - height / 2, width, height, colour, radius, ids[name])
+
+    def draw_name(self, thing: Thing, x: float, y: float) -> None:
+        """Say what the hook takes the player to be looking at."""
+        if name := _NAMES.get(thing.kind, thing.kind):
+            width = 16 * font.set_line(name).width + 16
+            self._canvas.rect(x - width / 2, y + 22, width, 24, (*NIGHT, 0.6), 6)
+            self._canvas.text(x, y + 34, name, 16, ACCENT, "centre")
 
     def draw_sight(self, world: World, x: float, y: float, locked: bool) -> None:
         """The crosshair, which flashes on a hit and is ringed while a robot is looked at."""
@@ -88,7 +107,7 @@ class Hud:
         drawn, full = triangles
         for row, (key, name) in enumerate(gaze.FEATURES.items()):
             y, label, colour = 26 + 22 * row, LABELS[name], ACCENT if name in on else (0.85, 0.88, 0.95, 0.8)
-            if name in on and name in ("aim", "lean") and not tracked:
+            if name in on and name in _NEED_TRACKER and not tracked:
                 label, colour = f"{label}: needs a tracker", WARNING
             elif name in on and name == "detail":
                 label += f": {full - drawn:,} of {full:,} triangles saved"

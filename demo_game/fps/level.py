@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
 import cv2
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gazeplug as gp
+from demo_game.files import ASSETS
 
 CELL = 2.0
 HEIGHT = 3.4
@@ -31,7 +31,7 @@ SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _FACINGS = ("north", "east", "south", "west")
 _OPEN = [".", "@", "r", "D", "G", *STANDING]
 _KNOWN = {" ", "#", *_OPEN, *HANGING}
-_BUNDLED = files("demo_game.assets") / "levels"
+_BUNDLED = ASSETS / "levels"
 
 Cell = tuple[int, int]
 

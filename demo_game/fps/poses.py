@@ -39,7 +39,10 @@ def poses(thing: Thing, world: World) -> list[Pose]:
     if isinstance(thing, Robot):
         heat = max(1 - thing.reload / WARNING, 0) if thing.awake else 0
         glow = (1.3, 0.1 + 1.1 * heat, 0.08 + 0.6 * heat) if thing.awake else (0.2, 0.5, 0.9)
-        return [plain._replace(roll=0.12 * math.sin(2 * time + thing.id), glow=glow, flash=14 * thing.flash)]
+        roll = 0.12 * math.sin(2 * time + thing.id)
+        if thing.watched:
+            glow, roll = (0.5, 1.3, 1.5), 0.2 * math.sin(24 * time)
+        return [plain._replace(roll=roll, glow=glow, flash=14 * thing.flash)]
     if isinstance(thing, Shot):
         return [Pose("shot", thing.position, *bearing((0, 0, 0), thing.direction), glow=(1.6, 1.1, 0.5))]
     match thing.kind:

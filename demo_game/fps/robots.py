@@ -1,4 +1,4 @@
-"""The spherical robots: they wait, chase, circle and shoot."""
+"""The spherical robots: they wait, chase, circle and shoot. One that is watched holds its fire."""
 
 import math
 import random
@@ -13,18 +13,22 @@ RADIUS = BODIES["enemy"].half_width
 WARNING = 0.6
 """Seconds for which a robot's eye glows before it shoots."""
 
-_SPEED, _NOTICE, _STAND_OFF = 2.1, 20.0, 6.5
+WATCHED = 0.5
+"""Seconds for which a robot knows that it was looked at."""
+
+_SPEED, _SIGHT, _STAND_OFF = 2.1, 20.0, 6.5
 _RELOAD = (2.2, 4.2)
 
 
 @dataclass(eq=False)
 class Robot(Thing):
-    """`reload` counts down to its next shot, and `flash` since it was hit."""
+    """`reload` counts down to its next shot, `flash` since it was hit, `watched` since it was looked at."""
 
     health: int = 4
     awake: bool = False
     reload: float = 2.0
     flash: float = 0.0
+    watched: float = 0.0
     circling: float = 1.0
     vx: float = 0.0
     vz: float = 0.0
@@ -39,13 +43,13 @@ class Robot(Thing):
         dice: random.Random,
     ) -> bool:
         """Move on by `dt` seconds. True if it shoots now."""
-        self.flash = max(self.flash - dt, 0.0)
+        self.flash, self.watched = max(self.flash - dt, 0.0), max(self.watched - dt, 0.0)
         self.y = (
             BODIES["enemy"].middle + 0.3 * math.sin(self.id * 2.4) + 0.16 * math.sin(self.age * 1.7 + self.id)
         )
         distance = math.dist(self.position, eye)
-        in_sight = distance < _NOTICE * (1 + self.awake) and plan.sees(self.position, eye)
-        self.awake = self.awake or in_sight
+        in_sight = distance < _SIGHT * (1 + self.awake) and plan.sees(self.position, eye)
+        self.awake = self.awake or in_sight or self.watched > 0
         if not self.awake:
             self.yaw += 0.5 * dt
             return False
@@ -53,7 +57,7 @@ class Robot(Thing):
             self.circling = -self.circling
         self._move(dt, self._wish(eye, distance, in_sight, plan, phase), plan, others)
         self.yaw += turn_to(self.yaw, bearing(self.position, eye)[0]) * min(6 * dt, 1)
-        self.reload = self.reload - dt if in_sight else max(self.reload, WARNING + 0.2)
+        self.reload = self.reload - dt if in_sight and not self.watched else max(self.reload, WARNING + 0.2)
         if self.reload > 0:
             return False
         self.reload = dice.uniform(*_RELOAD)
@@ -67,6 +71,8 @@ class Robot(Thing):
         east, south = (x - self.x) / length, (z - self.z) / length
         if not in_sight:
             return east, south
+        if self.watched:  # it sidesteps
+            return -self.circling * south, self.circling * east
         closer = max(min((distance - _STAND_OFF - self.id % 4) / 2, 0.8), -0.8)
         return closer * east - 0.6 * self.circling * south, closer * south + 0.6 * self.circling * east
 
@@ -75,7 +81,7 @@ class Robot(Thing):
         for other in others:
             if 0 < (gap := math.hypot(self.x - other.x, self.z - other.z)) < 3 * RADIUS:
                 east, south = east + (self.x - other.x) / gap, south + (self.z - other.z) / gap
-        ease, pace = min(3 * dt, 1), _SPEED / max(math.hypot(east, south), 1)
+        ease, pace = min(3 * dt, 1), _SPEED * (1.6 if self.watched else 1) / max(math.hypot(east, south), 1)
         self.vx += (east * pace - self.vx) * ease
         self.vz += (south * pace - self.vz) * ease
         x, z = plan.slide(self.x, self.z, self.vx * dt, self.vz * dt, RADIUS)

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from demo_game.engine.camera import Camera
 from demo_game.engine.meshes import LAYOUT
 from demo_game.engine.programs import load_program
+from demo_game.engine.target import Target
 from demo_game.fps.art import shapes
 from demo_game.fps.art.lighting import Lighting
 from demo_game.fps.art.rooms import build_rooms
 from demo_game.fps.art.textures import paint_all
-from demo_game.fps.culling import visible_cells
+from demo_game.fps.culling import FAR, visible_cells
 from demo_game.fps.level import CELL, Level, cell_at
 from demo_game.fps.poses import AMBER, CYAN, Pose, poses
 from demo_game.fps.things import BACKGROUND, Thing, heading
@@ -36,9 +37,9 @@ class Scene:
         triangles: theirs, as drawn and as they would be at full detail.
     """
 
-    def __init__(self, ctx: moderngl.Context, level: Level) -> None:
-        self._ctx = ctx
-        self._program = load_program(ctx, "demo_game.fps", "world")
+    def __init__(self, ctx: moderngl.Context, target: Target, level: Level) -> None:
+        self._ctx, self._target = ctx, target
+        self._program = load_program(ctx, "fps/world")
         self._program["background"] = tuple(BACKGROUND.values())
         self._lighting, vertices, self._cells = _baked(level)
         self._order = ctx.buffer(reserve=4 * sum(map(len, self._cells.values())), dynamic=True)
@@ -59,8 +60,11 @@ class Scene:
         self._write("camera", camera.matrix)
         self._program["eye"] = eye = tuple(camera.position)
         self._write("flashes", _flashes(world).tobytes())
-        self._textures.use(0)
         visible = visible_cells(world, camera)
+        z, x = visible.nonzero()
+        ranges = CELL * np.hypot(x + 0.5 - eye[0] / CELL, z + 0.5 - eye[2] / CELL)
+        self._target.begin((0, 0, 0) if ranges.max() > FAR - 2 * CELL else None)
+        self._textures.use(0)
         things = [thing for thing in world.things.values() if visible.item(cell_at(thing.x, thing.z)[::-1])]
         drawn = full = 0
         things.sort(key=lambda thing: math.dist(thing.position, eye))
@@ -71,10 +75,8 @@ class Scene:
                 shape.render()
                 drawn, full = drawn + shape.vertices // 3, full + self._shape(pose.shape, 0).vertices // 3
         self.things, self.triangles = things, (drawn, full)
-        z, x = visible.nonzero()
-        nearest_first = np.hypot(x + 0.5 - eye[0] / CELL, z + 0.5 - eye[2] / CELL).argsort()
         order = np.concatenate(
-            [self._cells[cell] for cell in (z * visible.shape[1] + x)[nearest_first].tolist()]
+            [self._cells[cell] for cell in (z * visible.shape[1] + x)[ranges.argsort()].tolist()]
         )
         self._order.orphan()
         self._order.write(order)

@@ -4,7 +4,7 @@ import moderngl
 import numpy as np
 
 import gazeplug as gp
-from demo_game.engine import Target, load_program
+from demo_game.engine import Target, screen_pass
 from demo_game.fps.things import ID_LIMIT
 
 _ROW = 128  # as in importance.frag
@@ -16,19 +16,19 @@ class ImportanceVeil:
 
     def __init__(self, ctx: moderngl.Context, target: Target) -> None:
         self._ctx, self._target = ctx, target
-        program = load_program(ctx, "demo_game.fps", "importance")
-        program["ids"], program["importance"] = 0, 1
-        self._quad = ctx.vertex_array(program, [])
+        self._pass = screen_pass(ctx, "fps/importance")
+        self._pass.program["importance"] = 1
         self._table = ctx.texture((_ROW, ID_LIMIT // _ROW), 1)
 
     def draw(self, focus: gp.Focus) -> None:
         brightness = np.zeros(ID_LIMIT, np.uint8)
         for id, importance in focus.importance.items():
-            brightness[id] = round(255 * importance**_GAMMA)
+            if id < ID_LIMIT:  # a menu's buttons are not
+                brightness[id] = round(255 * importance**_GAMMA)
         self._table.write(brightness)
-        self._target.paint.use()
+        self._target.output.use()
         self._target.ids.use(0)
         self._table.use(1)
         self._ctx.enable_only(moderngl.BLEND)
         self._ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        self._quad.render(moderngl.TRIANGLE_STRIP, vertices=4)
+        self._pass.render()

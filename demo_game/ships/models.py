@@ -1,16 +1,17 @@
-"""The two ships, each one unit long with its nose towards +x. A colour above 1 glows."""
+"""The ships, each one unit long with its nose towards +x. A colour above 1 glows."""
 
 import numpy as np
 
-from demo_game.engine.meshes import Mesh, lathe, loft, placed, sphere
+from demo_game.engine.meshes import Mesh, box, lathe, loft, placed, sphere
 
+Colour = tuple[float, float, float]
 _NOSE_FIRST = (0, 0, -90)  # turns a lathe's axis to +x
 _STEEL = (0.42, 0.42, 0.48)
 
 
-def raider() -> Mesh:
+def raider(red: Colour = (0.95, 0.13, 0.1), dark: Colour = (0.55, 0.08, 0.1)) -> Mesh:
     """The enemy: red and angular, with wings swept forward and orange engines."""
-    red, dark, flame = (0.95, 0.13, 0.1), (0.55, 0.08, 0.1), (2.0, 1.55, 1.12)
+    flame = (2.0, 1.55, 1.12)
     section = ((0, 1.0), (1, 0.5), (1, -0.5), (0, -1.0), (-0.7, -0.5), (-0.7, 0.5))
     stations = ((-0.36, 0.04, 0.07), (-0.2, 0.085, 0.12), (0.1, 0.065, 0.085), (0.5, 0.004, 0.012))
     hull = loft([[(x, y * high, z * wide) for y, z in section[::-1]] for x, high, wide in stations], red)
@@ -52,6 +53,64 @@ def shuttle() -> Mesh:
     fin = placed(_wing((-0.38, -0.12, 0, 0.08), (-0.45, -0.34, 0, 0.25), blue), turn=(-90, 0, 0))
     canopy = placed(sphere(1, 10, (1.1, 1.6, 2.0)), (0.26, 0.075, 0), (0.13, 0.06, 0.07))
     return np.concatenate([hull, *bands, fin, canopy, *_mirrored(side)])
+
+
+def dart() -> Mesh:
+    """A small, quick enemy."""
+    return placed(raider((1.0, 0.5, 0.08), (0.7, 0.2, 0.05)), scale=(1, 1, 0.8))
+
+
+def gunship() -> Mesh:
+    """An armoured enemy: three hulls on one wing."""
+    hull = raider((0.75, 0.07, 0.16), (0.3, 0.28, 0.36))
+    side = [
+        placed(hull, (-0.08, -0.04, 0.34), (0.7, 0.8, 0.5)),
+        _wing((-0.3, 0.2, -0.05, 0.0), (-0.25, 0.0, -0.05, 0.36), _STEEL),
+    ]
+    return np.concatenate([placed(hull, scale=(1, 1.4, 0.9)), *_mirrored(side)])
+
+
+CORES = ((0.0, -0.4), (0.07, -0.15), (0.07, 0.15), (0.0, 0.4))
+"""Where the flagship's weak points sit: forward and sideways, in its own units."""
+
+
+def flagship() -> Mesh:
+    """The boss, one unit wide. It is dull, so that its cores stand out."""
+    armour, dark, red, lamp = (0.33, 0.33, 0.41), (0.18, 0.17, 0.24), (0.6, 0.07, 0.1), (1.9, 1.45, 1.15)
+    side = [
+        _wing((-0.16, 0.17, 0, 0), (-0.13, 0.11, 0, 0.27), armour),
+        _wing((-0.13, 0.11, 0, 0.27), (-0.07, 0.06, 0, 0.48), dark),
+        _wing((-0.17, -0.04, 0.018, 0.03), (-0.14, -0.08, 0.012, 0.42), red),
+        _pod([(0, -0.13), (0.02, -0.1), (0.022, 0.08), (0.008, 0.12), (0, 0.22)], (0, 0, 0.49), red),
+        _pod([(0, -0.1), (0.024, -0.08), (0.02, 0.1), (0.007, 0.11), (0.007, 0.2)], (0, 0.01, 0.275), _STEEL),
+    ]
+    for z in (0.075, 0.16, 0.35):
+        side.append(_pod([(0, 0), (0.026, 0), (0.03, 0.06), (0, 0.13)], (-0.2 + 0.1 * z, 0.02, z), _STEEL))
+        side.append(_pod([(0, -0.05), (0.018, -0.015), (0.02, 0)], (-0.2 + 0.1 * z, 0.02, z), lamp))
+    side += [placed(box((0.012, 0.004, 0.005), lamp), (-0.03, 0.04, z)) for z in np.arange(0.07, 0.25, 0.022)]
+    socket = lathe([(0.068, 0), (0.062, 0.035), (0.05, 0.035), (0.05, 0.02), (0, 0.02)], 12, dark)
+    side += [placed(socket, (x, 0.01, z)) for x, z in CORES[2:]]
+    spine = _pod([(0, -0.2), (0.04, -0.18), (0.062, -0.04), (0.04, 0.15), (0, 0.27)], (0, 0.01, 0), red)
+    bridge = placed(sphere(1, 8, lamp), (0.03, 0.06, 0), (0.045, 0.016, 0.016))
+    return np.concatenate([spine, bridge, *_mirrored(side)])
+
+
+def orb(rim: Colour, middle: Colour) -> Mesh:
+    """A glowing ball, brightest where it faces the camera."""
+    mesh = sphere(0.5, 20)
+    mesh[:, 8:] = 1 + np.add(rim, np.subtract(middle, rim) * mesh[:, 4:5].clip(0) ** 3)
+    return mesh
+
+
+MODELS = {
+    "raider": raider,
+    "shuttle": shuttle,
+    "dart": dart,
+    "gunship": gunship,
+    "flagship": flagship,
+    "core": lambda: orb((0.9, 0.3, 0.0), (1.0, 1.0, 0.55)),
+    "shot": lambda: orb((0.9, 0.05, 0.7), (1.0, 0.95, 1.0)),
+}
 
 
 def _wing(root: tuple[float, ...], tip: tuple[float, ...], colour: tuple[float, ...]) -> Mesh:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from demo_game.engine import Stage, load_program
+from demo_game.engine import Stage, screen_pass
 
 _FIRST_ID = 101
 # Radius as a fraction of the frame's height; colour; rock, gas or ringed gas.
@@ -39,20 +39,21 @@ class Sky:
             places = random.uniform((0.08, 0.2), (0.92, 0.9), (12, 2)).tolist()
             x, y = max(places, key=lambda place: self._room(*place))
             self.planets.append(Planet(x, y, radius, _FIRST_ID + len(self.planets)))
-        self._painter = ctx.vertex_array(load_program(ctx, "demo_game.ships", "sky", "paint_sky"), [])
+        self._painter = screen_pass(ctx, "ships/paint_sky")
         self._painter.program["seed"] = seed % 1000
         self._painter.program["planets"] = self.planets
         self._painter.program["looks"] = [(*colour, kind) for _, colour, kind in _WORLDS]
-        self._copier = ctx.vertex_array(load_program(ctx, "demo_game.ships", "sky"), [])
+        self._copier = screen_pass(ctx, "ships/sky")
         self._painting: moderngl.Texture | None = None
 
-    def draw(self) -> None:
+    def draw(self, brightness: float) -> None:
         self._ctx.enable_only(moderngl.NOTHING)
         if self._painting is None or self._painting.size != self._target.size:
             self._painting = self._paint()
         self._target.scene.use()
         self._painting.use(0)
-        self._copier.render(vertices=3)
+        self._copier.program["brightness"] = brightness
+        self._copier.render()
 
     def _room(self, x: float, y: float) -> float:
         gaps = (np.hypot((x - other.x) * 16 / 9, y - other.y) - other.radius for other in self.planets)
@@ -65,7 +66,7 @@ class Sky:
         framebuffer = self._ctx.framebuffer([painting])
         framebuffer.use()
         self._painter.program["size"] = self._target.size
-        self._painter.render(vertices=3)
+        self._painter.render()
         self._target.scene.use()
         framebuffer.release()
         return painting

@@ -12,7 +12,7 @@ from demo_game.cli import main
 from demo_game.engine import Input, Session
 from demo_game.options import Options
 from demo_game.ships import Setup, demo
-from demo_game.ships.fleet import muster
+from demo_game.ships.paper.fleet import muster
 
 TINY = ("--size", "256", "144")
 
@@ -40,7 +40,7 @@ def test_ships_are_drawn_where_the_game_has_them_at_the_papers_angles():
         for id, degrees in ((1, 5.6), (2, 2.8), (3, 1.1)):
             ship = muster(0)[id]
             ship.x, ship.y, ship.vy = 0.3, 0.6, 0.0
-            run.game.scene.draw([ship], 0, planets=False)
+            run.game.scene.draw([ship.pose(0)], sky=0)
             ids = np.frombuffer(run.display.target.ids.read(), "u4").reshape(720, 1280)
             assert run.display.target.id_at(384, 432) == id
             assert np.ptp(np.nonzero(ids)[1]) / run.eye.px_per_degree == pytest.approx(degrees, rel=0.15)
@@ -86,13 +86,11 @@ def test_the_map_weighs_enemies_above_allies_and_planets_and_a_key_drops_it():
         assert not run.step(1, Input(pressed={"i"})).importance
 
 
-def test_the_simulated_player_wins_through_the_webcam_and_sees_the_score():
+def test_the_simulated_player_wins_through_the_webcam():
     with session() as run:
         looked_at = {run.eye.target for _ in run}
         assert run.game.score()["enemies_destroyed"] == 15
-        run.game.draw_feedback(run.focus)
-        run.display.canvas.flush()
-        assert (np.asarray(run.display.target.picture())[:72, 128, 1] > 100).any()  # the panel's green edge
+        assert run.game.ending().rows["Enemies destroyed"] == "15 of 15"
     assert len(looked_at - {None}) > 10
 
 
@@ -103,7 +101,7 @@ def test_the_simulated_player_fires_by_key():
 
 
 def test_with_no_display_a_simulated_player_plays_and_a_picture_is_saved(tmp_path, capsys):
-    arguments = ["ships", "--seconds", "2", "--seed", "3", "--json", *TINY]
+    arguments = ["ships", "--mode", "paper", "--seconds", "2", "--seed", "3", "--json", *TINY]
     env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     command = [sys.executable, "-m", "demo_game", *arguments]
     if sys.platform != "linux":
@@ -122,10 +120,31 @@ def test_with_no_display_a_simulated_player_plays_and_a_picture_is_saved(tmp_pat
 
 
 @pytest.mark.parametrize(
+    ("arguments", "figure"),
+    [
+        ("", "waves_cleared"),
+        ("--mode Paper", "destroyed_at_d1"),
+        ("--background planets", "destroyed_at_d1"),
+        ("--fire dwell", "destroyed_at_d1"),
+        ("--no-importance", "destroyed_at_d1"),
+    ],
+)
+def test_arcade_is_the_default_and_the_papers_options_run_the_papers_game(
+    arguments, figure, tmp_path, capsys
+):
+    command = ["ships", "--headless", "--json", "--seconds", "0", "--picture", str(tmp_path / "a.png"), *TINY]
+    with pytest.raises(SystemExit, match="0"):
+        main([*command, *arguments.split()])
+    assert figure in json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
     ("arguments", "mend"),
     [
         ("--method best", "raw, snap, fused"),
         ("--background stars", "planets or black"),
+        ("--mode story", "arcade or paper"),
+        ("--mode arcade --fire key", "--mode paper"),
         ("--fire eyes", "dwell or key"),
         ("--tracker tobii", "webcam, lab"),
         ("--tracker calibrated", "--data"),

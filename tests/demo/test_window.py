@@ -19,7 +19,7 @@ def red(picture):
 
 
 def amber(picture):
-    return (picture[..., 1] > 80) & (np.diff(picture, axis=2) < -20).all(axis=2)
+    return (picture[..., 0] > 150) & (np.diff(picture, axis=2) < -30).all(axis=2)
 
 
 def enemies_shown(picture):
@@ -40,13 +40,13 @@ def chase(window):
 
 
 def is_grey(window):
-    return abs(window.grab()[5, 5] - (41, 43, 51)).max() < 3
+    return abs(window.grab()[5, 5] - (52, 58, 70)).max() < 3
 
 
 def test_the_pointer_destroys_ships_through_the_webcam_preset(display, tmp_path):
     record = ("--record", "play.gaze", "--participant", "p07")
     with demo_window(display, tmp_path, "ships", *SMALL, *record) as window:
-        window.point(10, 350)
+        window.point(10, 300)
         assert enemies_shown(window.grab()) == 0  # the menu
         window.key("Return")
         window.until(lambda: enemies_shown(window.grab()) == 15)
@@ -86,11 +86,10 @@ def test_keys_resizing_and_recentring(display, tmp_path):
     assert Image.open(tmp_path / "end.png").size == (800, 500)
 
 
-def test_a_new_webcam_is_offered_calibration_and_its_trouble_is_shown(display, tmp_path):
+def test_a_missing_camera_leads_to_the_menu_with_the_reason(display, tmp_path):
     with demo_window(display, tmp_path, "ships", *SMALL, "--source", "webcam:absent.mp4") as window:
-        window.point(10, 350)
-        window.until(lambda: is_grey(window))
-        window.key("Escape")
+        window.point(10, 300)
+        window.until(lambda: amber(window.grab()[50:66]).any(axis=0).sum() > 100)
+        window.key("Return")
         window.until(lambda: enemies_shown(window.grab()) == 15)
-        window.until(lambda: amber(window.grab()[42:58]).any(axis=0).sum() > 100)
-        assert window.quit()["source"] == "webcam"
+        assert "mouse" in window.quit()["source"]

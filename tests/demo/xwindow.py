@@ -24,7 +24,7 @@ class XWindow:
     def until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
         while not (result := condition()):
-            assert self.process.poll() is None, self.process.communicate()
+            assert not self.process.poll(), self.process.communicate()
             assert time.monotonic() < deadline, "the window never showed it"
             time.sleep(0.03)
         return result
@@ -44,8 +44,8 @@ class XWindow:
         self.xdotool("key", "--delay", 60, *keys)
 
     def quit(self):
-        """Press Escape, and return the score."""
-        self.key("Escape")
+        """Press Escape until the game has paused and quit, and return the score."""
+        self.until(lambda: self.process.poll() is not None or self.key("Escape"))
         out, err = self.process.communicate(timeout=60)
         assert (self.process.returncode, err) == (0, "")
         return json.loads(out)

@@ -7,7 +7,8 @@ import pytest
 import gazeplug as gp
 from demo_game.cli import main
 from demo_game.experiments import navigation, navigation_table, study
-from demo_game.fps.demo import ASSETS, BUNDLED_MAP
+from demo_game.files import ASSETS
+from demo_game.fps.demo import BUNDLED_MAP
 from demo_game.fps.sights import TASTES
 from demo_game.fps.things import BACKGROUND, BODIES
 from demo_game.players import Person

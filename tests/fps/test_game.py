@@ -1,10 +1,12 @@
 """The whole game, headless, with the real hook."""
 
+import itertools
 import json
 import math
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import gazeplug as gp
 from demo_game.cli import main
@@ -14,6 +16,7 @@ from demo_game.fps.demo import BUNDLED_MAP, fps_demo
 from demo_game.fps.level import load_level, parse_level
 from demo_game.fps.things import BACKGROUND, HUD
 from demo_game.options import Options
+from demo_game.shell import play
 from tests.fps.rooms import TINY, arm, face, put
 
 LEVEL = parse_level(TINY)
@@ -144,6 +147,73 @@ def test_with_no_tracker_the_bundled_map_predicts_the_robot_and_the_overlay_show
         assert grey[under == robot.id].mean() > 175 and np.median(grey[under == BACKGROUND["wall"]]) < 77
 
 
+@pytest.mark.parametrize(("features", "fires"), [([], True), (["notice"], False)])
+def test_a_robot_that_is_looked_at_holds_its_fire(features, fires):
+    with start(features=features) as session:
+        game, shots = session.game, set()
+        arm(game.world)
+        robot = game.world.robots[0]
+        robot.reload = 1.2
+        for _ in range(50):
+            put(game.world, 21, 5)
+            face(game.world, robot)
+            watch(session, at=lambda: game.camera.project(robot.position)[0][0])
+            shots.update(game.world.transient)
+        assert (bool(shots), robot.watched == 0) == (fires, fires)
+
+
+def test_the_lens_is_sharp_at_the_depth_looked_at_and_blurs_the_rest():
+    def edges(picture, box):
+        return np.abs(np.diff(np.asarray(picture.crop(box).convert("L"), float))).mean()
+
+    with start(load_level("foundry"), ["blur"], size=(640, 360)) as session:
+        game, target = session.game, session.display.target
+        watch(session)
+        depth = np.frombuffer(target.depth.read(), "f4").reshape(360, 640)[::-1]
+        far, near = (300, 150, 340, 190), (300, 315, 340, 355)
+        assert 0.1 / (1 - depth[170, 320]) > 2 * 0.1 / (1 - depth[335, 320])  # metres
+        for sharp, soft in ((far, near), (near, far)):
+            focus = watch(session, 15, at=lambda box=sharp: np.add(box[:2], 20))
+            plain = target.picture()
+            game.draw_feedback(focus)
+            assert edges(target.picture(), sharp) > 0.9 * edges(plain, sharp)
+            assert edges(target.picture(), soft) < 0.75 * edges(plain, soft)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "features"),
+    [
+        ("", {"aim", "notice", "blur", "fade", "lean", "detail"}),
+        ("--record a.gaze", set()),
+        ("--feature none", set()),
+        ("--record a.gaze --feature fade", {"fade"}),
+    ],
+)
+def test_the_gaze_features_start_on_unless_it_records(arguments, features, monkeypatch):
+    demos = []
+    monkeypatch.setattr(play, "play", lambda demo, *_: demos.append(demo))
+    with pytest.raises(SystemExit):
+        main(["fps", *arguments.split()])
+    assert set(demos[0].game.keywords["features"]) == features
+
+
+def test_a_headless_game_reports_its_progress_and_stops_in_time(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(play, "monotonic", itertools.count(0, 2.0).__next__)  # a machine of 2 s a frame
+    with pytest.raises(SystemExit):
+        main(["fps", "--headless", "--json", "--picture", str(tmp_path / "a.png")])
+    out, err = capsys.readouterr()
+    assert err.count("s played: search") == 7 and "--seconds" in err
+    assert json.loads(out)["seconds"] < 1 and Image.open(tmp_path / "a.png").size == (1280, 720)
+
+
+@pytest.mark.parametrize(("pointer", "turn"), [((318, 90), 1), ((2, 90), -1), ((200, 90), 0), ((300, 20), 0)])
+def test_a_pointer_that_is_the_eyes_turns_the_view_at_the_sides(pointer, turn):
+    options = Options(source="mouse", size=(320, 180))
+    with Session(fps_demo(LEVEL), options, tracker=gp.PushSource()) as session:
+        watch(session, pointer=pointer)
+        assert np.sign(session.game.world.player.yaw - LEVEL.yaw) == turn
+
+
 def test_restart_forgets_the_robots():
     with start() as session:
         arm(session.game.world)
@@ -168,5 +238,5 @@ def test_the_command_repeats_exactly(tmp_path, capsys):
 
 
 def test_an_unknown_feature_is_named():
-    with pytest.raises(SystemExit, match=r"'xray'.*aim, fade"):
+    with pytest.raises(SystemExit, match=r"'xray'.*aim, notice"):
         main(["fps", "--headless", "--feature", "xray"])

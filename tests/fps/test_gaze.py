@@ -5,14 +5,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import gazeplug as gp
 from demo_game.engine import Camera
 from demo_game.fps import gaze
 from demo_game.fps.level import parse_level
-from demo_game.fps.things import Thing, bearing, heading
+from demo_game.fps.things import HUD, Thing, bearing, heading
 from demo_game.fps.world import World
 from tests.fps.rooms import TINY, arm
 
@@ -58,20 +57,11 @@ def test_detail_falls_away_from_the_gaze_but_less_for_what_is_important():
     assert gaze.details(barrels, focus, NORTH, px_per_degree=10) == [0, 1, 2, 1]
 
 
-def test_the_recipes_in_the_docs_agree_with_the_game():
-    page, recipes = (Path(__file__).parents[2] / "docs" / "fps.md").read_text(encoding="utf-8"), {}
-    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(code, recipes)
-    focus = looking(
-        700, 300, object=20, confidence=0.9, _candidates=lambda: [(20, 0.9)], _importance=lambda: [(20, 1)]
-    )
-    assert recipes["aim"](focus, {20: (690, 310)}, (400, 300)) == (690, 310)
-    assert recipes["aim"](replace(focus, state="predicted"), {20: (690, 310)}, (400, 300)) == (400, 300)
-    for id in (4, 20):
-        assert recipes["fade"](0.5, id, focus, 0.03) == gaze.fade(0.5, id, focus, 0.03)
-    assert recipes["lean"](0, focus, 800, 0.1) == pytest.approx(
-        math.degrees(gaze.lean((0, 0), focus, SIZE, 0.1)[0])
-    )
-    assert [recipes["detail"](21, (x, 300), 5, focus, 10) for x in (690, 600, 100)] == [0, 1, 2]
-    veiled = recipes["overlay"](np.full((1, 2, 3), 100), np.array([[3, 20]]), focus)
-    assert veiled[0, :, 0].tolist() == [30, 208]
+def test_the_lens_eases_to_the_depth_looked_at_and_the_recipe_in_the_docs_agrees():
+    page, recipe = (Path(__file__).parents[2] / "docs" / "fps.md").read_text(encoding="utf-8"), {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], recipe)
+    focus = looking(0, 0, _surface=lambda: (None, 0.98))  # 5 m, with the near plane at 0.1
+    assert gaze.refocus(0.1, focus, 10) == pytest.approx(1 / 5)
+    assert 0.1 < gaze.refocus(0.1, focus, 0.03) == recipe["refocus"](0.1, focus, 0.03) < 0.15
+    for held in (replace(focus, state="lost"), replace(focus, object=HUD["radar"]), looking(0, 0)):
+        assert gaze.refocus(0.1, held, 10) == 0.1

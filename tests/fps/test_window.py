@@ -49,13 +49,13 @@ def test_a_person_plays_with_keys_and_mouse(display, tmp_path):
     def redness():
         return np.median(screenshot()[120:240, 160:480, 0])
 
-    options = "--level corridor --size 640 360 --record play.gaze --participant p01 --json"
+    options = "--source none --level corridor --size 640 360 --record play.gaze --participant p01 --json"
     command = [sys.executable, "-m", "demo_game", "fps", *options.split()]
     with subprocess.Popen(command, env=environment, cwd=tmp_path, stdout=subprocess.PIPE) as game:
         try:
             window = until(lambda: xdotool("search --onlyvisible --name gazeplug").split())[0]
             xdotool(f"windowfocus --sync {window} mousemove --window {window} 320 30")
-            until(lambda: xdotool("key Return") or (tmp_path / "play.gaze").exists())  # the menu: no tracker
+            until((tmp_path / "play.gaze").exists)
             assert not robot_on_radar()
             xdotool("keydown w")
             until(robot_on_radar)
@@ -65,17 +65,16 @@ def test_a_person_plays_with_keys_and_mouse(display, tmp_path):
             before = screenshot()
             until(lambda: xdotool("mousemove_relative 200 0") or abs(screenshot() - before).mean() > 12)
             plain = redness()
-            for key in "ip":  # the overlay, then the pause panel
-                xdotool(f"key {key}")
-                until(lambda: redness() < plain / 2)
-                xdotool(f"key {key}")
-                until(lambda: redness() > plain / 2)
+            xdotool("key i")
+            until(lambda: redness() < plain / 2)
+            xdotool("key i")
+            until(lambda: redness() > plain / 2)
 
             xdotool("key r keydown w")
             until(robot_on_radar)
             xdotool("keyup w click 1")
             screenshot()
-            xdotool("key Escape")
+            until(lambda: xdotool("key Escape") or game.poll() is not None)
             score = json.loads(game.communicate(timeout=60)[0])
         finally:
             xdotool("keyup w")
@@ -88,4 +87,4 @@ def test_a_person_plays_with_keys_and_mouse(display, tmp_path):
     )
     with gp.Recording(tmp_path / "play.gaze") as recording:
         phases = [phase.name for phase in recording.phases]
-    assert phases == ["search", "battle", "search", "paused", "search", "battle"]
+    assert phases == ["search", "battle", "search", "battle", "paused"]

@@ -2,8 +2,9 @@
 
 uniform sampler2D frame;
 
+in vec2 uv;
 out vec4 colour;
 
 void main() {
-    colour = vec4(texelFetch(frame, ivec2(gl_FragCoord.xy), 0).rgb, 1.0);
+    colour = vec4(texture(frame, uv).rgb, 1.0);
 }

@@ -3,6 +3,7 @@
 
 in vec3 normal;
 in vec3 paint;
+flat in float flash;
 flat in uint id;
 
 layout(location = 0) out vec4 colour;
@@ -16,6 +17,6 @@ void main() {
     vec3 lit = paint * (vec3(0.24, 0.25, 0.33) + vec3(0.95, 0.9, 0.8) * max(dot(facing, SUN), 0.0))
              + 0.35 * pow(max(dot(facing, HALFWAY), 0.0), 40.0)
              + vec3(0.1, 0.14, 0.22) * rim * rim;
-    colour = vec4(paint.r > 1.0 ? paint - 1.0 : lit, 1.0);
+    colour = vec4((paint.r > 1.0 ? paint - 1.0 : lit) + flash, 1.0);
     gazeplug_write_id(id);
 }

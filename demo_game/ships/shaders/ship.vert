@@ -7,9 +7,11 @@ in vec3 in_normal;
 in vec3 in_colour;
 in vec4 in_place;  // position, length
 in vec4 in_pose;   // heading x and y, bank, id
+in float in_flash;
 
 out vec3 normal;
 out vec3 paint;
+flat out float flash;
 flat out uint id;
 
 void main() {
@@ -20,6 +22,7 @@ void main() {
     mat3 turn = mat3(nose, top, cross(nose, top));
     normal = turn * in_normal;
     paint = in_colour;
+    flash = in_flash;
     id = uint(in_pose.w);
     gl_Position = camera * vec4(in_place.xyz + turn * in_position * in_place.w, 1.0);
 }

@@ -1,6 +1,10 @@
 """The ships and their flight. Positions are fractions of the frame from its top left."""
 
+import math
+
 import numpy as np
+
+from demo_game.ships.scene import Pose
 
 DISTANCES = (45.0, 80.0, 115.0)
 """The paper's D1, D2 and D3 in metres."""
@@ -35,6 +39,10 @@ class Ship:
     @property
     def on_screen(self) -> bool:
         return 0 < self.x < 1
+
+    def pose(self, time: float) -> Pose:
+        model, bank = "raider" if self.enemy else "shuttle", 0.8 + 0.2 * math.sin(0.9 * time + 2.4 * self.id)
+        return Pose(model, self.id, self.x, self.y, self.distance, self.length, self.vx, self.vy, bank)
 
     def fly(self, dt: float) -> None:
         self.x += self.vx * dt

@@ -3,7 +3,6 @@
 
 uniform vec3 canvas;
 uniform uint id;
-uniform sampler2D atlas;
 
 in vec2 place;
 flat in vec4 shape;  // corner radius or ring width, part of the ring, half size
@@ -15,18 +14,16 @@ layout(location = 0) out vec4 colour;
 float inside(float distance) { return clamp(0.5 - distance * canvas.z, 0.0, 1.0); }
 
 void main() {
-    // The bias keeps small text sharp.
-    vec3 texel = texture(atlas, place, -0.6).rgb;
-    float cover = kind == 0 ? texel.r : 1.0;
-    if (kind == 1) {
+    float cover;
+    if (kind != 2) {
         vec2 beyond = abs(place) - shape.zw + shape.x;
         cover = inside(length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - shape.x);
-    } else if (kind == 2) {
+    } else {
         float outside = length(place) - shape.z;
         cover = inside(outside) * (shape.x < shape.z ? inside(-outside - shape.x) : 1.0);
         cover *= step(fract(atan(place.x, -place.y) / 6.2831853), shape.y);
     }
     if (cover == 0.0) discard;
-    colour = vec4(kind == 3 ? texel : tint.rgb, tint.a * cover);
+    colour = vec4(tint.rgb, tint.a * cover);
     gazeplug_write_id(id);
 }

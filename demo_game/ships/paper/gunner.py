@@ -7,8 +7,8 @@ import numpy as np
 import gazeplug as gp
 from demo_game.engine import Input
 from demo_game.players import Eye, Sight
-from demo_game.ships.fleet import Ship
-from demo_game.ships.game import Ships
+from demo_game.ships.paper.fleet import Ship
+from demo_game.ships.paper.game import Ships
 
 _PATIENCE = 3.0  # median seconds before an enemy that will not die is left for another
 _GLANCES = 0.35  # the chance of a look around between two enemies

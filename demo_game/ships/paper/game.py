@@ -1,16 +1,20 @@
-"""The rules of the ships game, and all its use of the hook."""
+"""The rules of the paper's game (section 6 of Hillaire et al. 2010), and all its use of the hook."""
 
 import itertools
 from dataclasses import dataclass, replace
 from typing import Any
 
 import gazeplug as gp
-from demo_game.engine import Input, Stage
-from demo_game.ships import hud
-from demo_game.ships.fleet import DISTANCES, ENEMIES, Ship, muster
-from demo_game.ships.scene import EXPLOSIONS, Scene
+from demo_game.engine import Ending, Input, Stage
+from demo_game.engine.panels import notice
+from demo_game.ships.paper import hud
+from demo_game.ships.paper.fleet import ALLIES, DISTANCES, ENEMIES, Ship, muster
+from demo_game.ships.scene import Scene
+from demo_game.ships.sight import draw_gaze
 
 DWELL, TIME_LIMIT, RELOAD = 0.6, 90.0, 0.35
+EXPLOSIONS = 200
+"""A ship's explosion has the ship's id plus this."""
 WEIGHTS = {"enemy": 4.0, "ally": 0.5, "planet": 0.25}
 """High for enemies, lower for allies and slight for scenery, as section 6.3 of the paper proposes."""
 
@@ -33,6 +37,8 @@ class Setup:
 
 class Ships:
     """As in the paper, looks at a ship add up to `DWELL` until it leaves the screen."""
+
+    wants_depth = False
 
     def __init__(self, stage: Stage, setup: Setup) -> None:
         self.stage, self.setup = stage, setup
@@ -85,16 +91,16 @@ class Ships:
             ship.fly(dt)
 
     def draw(self) -> None:
-        self.scene.draw(self.ships.values(), self.time, self.setup.background == "planets")
+        poses = [ship.pose(self.time) for ship in self.ships.values()]
+        self.scene.draw(poses, sky=float(self.setup.background == "planets"))
 
     def draw_feedback(self, focus: gp.Focus) -> None:
         canvas = self.stage.canvas
         if self.over:
-            hud.draw_score(canvas, self.score())
             return
         for ship in self.ships.values():
             hud.draw_ring(canvas, ship, ship.dwell / DWELL, ship.id == focus.object)
-        hud.draw_gaze(canvas, focus, firing=self.time < self._loaded_at - RELOAD / 2)
+        draw_gaze(canvas, focus, firing=self.time < self._loaded_at - RELOAD / 2)
         hud.draw_bar(canvas, self.ships.values(), TIME_LIMIT - self.time)
         hud.draw_switches(canvas, self.setup.fire, self.setup.background, self.setup.importance)
         if self.time < 4:
@@ -103,7 +109,7 @@ class Ships:
                 if self.setup.fire == "key"
                 else "Hold your gaze on a red ship"
             )
-            hud.draw_hint(canvas, f"{how} to destroy it. Spare the blue ones.")
+            notice(canvas, 664, f"{how} to destroy it. Spare the blue ones.", (1, 1, 1))
 
     def score(self) -> dict[str, Any]:
         """The columns of the paper's Table 4."""
@@ -116,10 +122,24 @@ class Ships:
             "seconds_on_no_ship": round(self._on_no_ship, 2),
         }
 
+    def ending(self) -> Ending:
+        score, won = self.score(), not self.enemies_left
+        lost = score["allies_destroyed"]
+        rows = {
+            "Enemies destroyed": f"{score['enemies_destroyed']} of {ENEMIES}",
+            "Near, middle, far": ", ".join(str(score[f"destroyed_at_d{rank}"]) for rank in (1, 2, 3)),
+            "Allies lost": f"{lost} of {ALLIES}",
+            "Time": f"{score['seconds']:.1f} s",
+            "Time on no ship": f"{score['seconds_on_no_ship']:.1f} s",
+        }
+        title = "Time is up" if not won else "Sector cleared" if lost else "Flawless victory"
+        return Ending(won, title, "Press M and play again to feel another method.", rows)
+
     def _destroy(self, ship: Ship | None) -> None:
         if ship:
             self.destroyed.append(self.ships.pop(ship.id))
-            self.scene.explode(ship)
+            self.scene.explode(ship.pose(self.time), ship.id + EXPLOSIONS)
+            self.stage.sound.play("explosion" if ship.enemy else "mistake", 2 * ship.x - 1)
             self.stage.hook.objects.remove(ship.id)
 
     def _switch(self, pressed: set[str]) -> None:

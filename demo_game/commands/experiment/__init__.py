@@ -1,1 +1,0 @@
-"""Rerun an experiment of the papers with simulated players."""

@@ -1,0 +1,1 @@
+"""What surrounds every game: the menus, the tracker's set-up, the shared keys and the score."""

@@ -1,0 +1,169 @@
+"""The loop round a game in a window: the shared keys, pauses and messages."""
+
+import itertools
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+import gazeplug as gp
+from demo_game.engine import Input, Session
+from demo_game.engine.panels import ACCENT, DIM, GREEN, WARNING, notice
+from demo_game.engine.target import save_picture
+from demo_game.options import METHODS
+from demo_game.shell import pause
+from demo_game.shell.dialog import Dialog
+from demo_game.shell.memory import Memory
+from demo_game.shell.menu import choose_source, toggle_memory
+from demo_game.shell.tracker import calibrate
+
+_HELP = {"M or 1 2 3": "method: raw, snap, fused", "O, F12": "debug overlay, screenshot"}
+_ACTIONS = {
+    "tab": "correction", "m": "method", "1": "raw", "2": "snap", "3": "fused", "o": "overlay", "v": "sound",
+    "r": "restart", "c": "recentre", "k": "calibrate", "f12": "screenshot",
+}  # fmt: skip
+_PAUSE_KEYS = {"p", "h", "f1"}
+_METHODS = {"raw": "the tracker alone", "snap": "snapped to saliency", "fused": "corrected by gazeplug"}
+AWAY_SECONDS, _AFTERMATH, _MESSAGE_SECONDS = 0.7, 1.6, 3.0
+
+
+class Shell:
+    """Call `frame` for each of the display's frames, until it has `ended`.
+
+    Attributes:
+        next_source: the source that the player has changed to, if that is why it ended.
+    """
+
+    def __init__(self, session: Session, memory: Memory) -> None:
+        self.ended = False
+        self.next_source: str | None = None
+        self._session, self._memory = session, memory
+        self._overlay = session.options.overlay
+        self._message, self._message_ends = "", 0.0
+        self._attended = self._unfinished = 0.0  # when the player last looked, and the game was last on
+
+    def frame(self, time: float, input: Input) -> None:
+        session, game = self._session, self._session.game
+        for key in input.pressed & _ACTIONS.keys():
+            self._act(_ACTIONS[key])
+        by_hand = not (session.player or session.options.mouse_is_eyes or game.over)
+        session.display.backend.capture(session.demo.captures_mouse and by_hand)
+        focus = session.step(max(time, session.display.backend.time), input)
+        self.draw(focus)
+        if focus.presence == "looking" or not session.tracker:
+            self._attended = session.played
+        if not game.over:
+            self._unfinished = session.played
+        if input.pressed & {"escape", *_PAUSE_KEYS} or session.played > self._unfinished + _AFTERMATH:
+            self._pause()
+        elif session.played > self._attended + AWAY_SECONDS and not game.over:
+            self._pause(self._absence(focus))
+
+    def draw(self, focus: gp.Focus) -> None:
+        """What is drawn once the hook has seen the frame."""
+        session, canvas, source = self._session, self._session.display.canvas, self._session.source
+        session.game.draw_feedback(focus)
+        if self._overlay:
+            canvas.flush()
+            session.display.target.output.use()
+            session.hook.draw_overlay()
+        status = f"{session.hook.method} · {source.name}" if source else "no tracker: gaze is predicted"
+        status += " · recording" if session.recording else ""
+        canvas.text(canvas.width / 2, 708, f"{status} · Esc for help", 14, DIM, "centre")
+        if session.time < self._message_ends:
+            notice(canvas, 100, self._message, (1, 1, 1))
+        canvas.flush()
+
+    def _absence(self, focus: gp.Focus) -> str:
+        session = self._session
+        if session.tracker and session.tracker.status.message:
+            return session.tracker.status.message
+        if session.options.mouse_is_eyes:
+            return "The pointer, which stands in for your eyes, left the window."
+        return "You looked away." if focus.presence == "away" else "The tracker does not see your eyes."
+
+    def _pause(self, reason: str = "") -> None:
+        session, game = self._session, self._session.game
+        page = pause.Page("Paused", session.demo.goal, {**session.demo.keys, **_HELP})
+        if reason:
+            page = page._replace(lead=reason, lead_colour=WARNING)
+        if game.over:
+            won, title, lead, rows = game.ending()
+            page = pause.Page(title, lead, rows, GREEN if won else WARNING)
+
+        def draw() -> None:
+            fresh = session.time < self._message_ends
+            pause.draw_page(session, page._replace(lead=self._message, lead_colour=ACCENT) if fresh else page)
+
+        self._message_ends = 0.0
+        dialog = Dialog(session, "restart" if game.over else "resume", armed=bool(reason))
+        for input, pressed in dialog.frames(lambda: pause.buttons(session, self._memory), draw):
+            actions = [pressed, *(_ACTIONS.get(key) for key in input.pressed)]
+            for action in filter(None, actions):
+                self._act(action)
+            self.ended |= "escape" in input.pressed
+            resumed = pressed == "resume" or (input.pressed & {"space", *_PAUSE_KEYS} and not game.over)
+            if self.ended or resumed or "restart" in actions:
+                break
+        self._attended = session.played
+
+    def _act(self, action: str) -> None:
+        session, hook = self._session, self._session.hook
+        match action:
+            case "correction":
+                self._act("raw" if hook.method == "fused" else "fused")
+            case "method":
+                self._act(METHODS[(METHODS.index(hook.method) + 1) % len(METHODS)])
+            case "raw" | "snap" | "fused":
+                hook.method = action
+                self._say(f"Gaze is {action}: {_METHODS[action]}")
+            case "overlay":
+                self._overlay = not self._overlay
+            case "sound":
+                session.sound.muted = not session.sound.muted
+                self._say(f"Sound is {'off' if session.sound.muted else 'on'}")
+            case "restart":
+                session.game.restart()
+                session.forget_gaze()
+            case "recentre" | "calibrate" if session.tracker:
+                self._say(calibrate(session.display, session.tracker, self._memory, action == "recentre"))
+                session.forget_gaze()
+            case "recentre" | "calibrate":
+                self._say("There is no tracker to calibrate.")
+            case "screenshot":
+                self._screenshot()
+            case "remember":
+                self._say(toggle_memory(session, self._memory))
+            case "source":
+                self.next_source = choose_source(session, self._memory)
+                self.ended = self.next_source is not None
+            case "quit":
+                self.ended = True
+
+    def _say(self, message: str) -> None:
+        if message:
+            self._message, self._message_ends = message, self._session.display.backend.time + _MESSAGE_SECONDS
+
+    def _screenshot(self) -> None:
+        paths = (Path(f"gazeplug-{self._session.demo.name}-{number}.png") for number in itertools.count(1))
+        path = next(path for path in paths if not path.exists())
+        try:
+            save_picture(self.picture(), path)
+            self._say(f"Saved {path}")
+        except gp.FileError as error:
+            self._say(str(error))
+
+    def picture(self, size: tuple[int, int] | None = None) -> Image.Image:
+        """The game as it now stands, drawn anew: by default at the frame's size."""
+        session, target = self._session, self._session.display.target
+        focus, before = session.focus, target.size
+        target.resize(size or before)
+        if focus.point and focus.raw:
+            (x, y), (raw_x, raw_y), scale = focus.point, focus.raw, target.size[1] / before[1]
+            focus = replace(focus, point=(x * scale, y * scale), raw=(raw_x * scale, raw_y * scale))
+        session.game.draw()
+        session.display.canvas.flush()
+        self.draw(focus)
+        picture = target.picture()
+        target.resize(before)
+        return picture

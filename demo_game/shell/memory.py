@@ -1,0 +1,55 @@
+"""What is kept of a player who chose "Remember me". Nothing is stored for anyone else."""
+
+import contextlib
+import json
+from typing import Any
+
+import gazeplug as gp
+from demo_game.engine import Session
+
+PROFILE = "demo"
+"""The name of a remembered player's calibration. The default one, of `gazeplug calibrate`, is left alone."""
+
+
+class Memory:
+    """The source used last, and the hook's state for each tracker. It is `on` while its file exists."""
+
+    def __init__(self) -> None:
+        self.path = gp.config_folder() / "demo-player.json"
+        self.source = ""
+        self.calibration: gp.Calibration | None = None
+        self._states: dict[str, Any] = {}
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):  # a damaged file is written anew
+            stored = json.loads(self.path.read_bytes())
+            self.source, self._states = str(stored["source"]), dict(stored["states"])
+
+    @property
+    def on(self) -> bool:
+        return self.path.exists()
+
+    def keep(self, session: Session) -> None:
+        """Note what the session has learned, and store it if the player has asked for that."""
+        if session.tracker:
+            self.source = session.options.source or ""
+        if self.on:
+            self._store()
+
+    def toggle(self, session: Session) -> None:
+        """Begin to remember, or delete all that was stored."""
+        if self.on:
+            gp.Calibration.forget(PROFILE)
+        self._store(delete=self.on)
+        self.keep(session)
+
+    def _store(self, delete: bool = False) -> None:
+        try:
+            if delete:
+                self.path.unlink()
+                return
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.touch(0o600)
+            self.path.write_text(json.dumps({"source": self.source, "states": self._states}), "utf-8")
+        except OSError as error:
+            raise gp.FileError(f"{self.path} cannot be changed: {error.strerror}.") from error
+        if self.calibration:
+            self.calibration.save()

@@ -1,0 +1,1 @@
+"""The arcade mode: waves of enemies that shoot back."""

@@ -1,0 +1,304 @@
+"""The menus, pauses and memory, worked frame by frame by a script that stands in for the window."""
+
+import json
+import math
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+
+import gazeplug as gp
+from demo_game.cli import main
+from demo_game.engine import Canvas, Input, Session
+from demo_game.engine.backends import Headless
+from demo_game.shell import launcher, menu, play, tracker
+from demo_game.shell.dialog import Dialog
+
+SIZE = (256, 144)
+
+
+class Tracker(gp.Source):
+    """A perfect tracker, which sees wherever `point` is."""
+
+    name, realtime = "gazepoint", False
+
+    def __init__(self):
+        super().__init__(accuracy=0.5)
+        self.point, self.status = (128, 40), gp.Status("tracking")
+
+    def poll(self, now, layout):
+        if self.status.state == "tracking":
+            self.emit(now, *np.add(self.point, 0.3 * math.sin(1000 * now)))
+
+
+class Player(Headless):
+    """A window whose input comes from a generator. `words` and `buttons` are what the last frame showed."""
+
+    def __init__(self, script):
+        super().__init__(SIZE)
+        self.words, self.buttons, self.session, self.tracker = [], {}, None, Tracker()
+        self.pointer, self.closed, self.script = (0, 0), False, script(self)
+
+    def poll(self):
+        keys = next(self.script, "end")
+        if keys == "end":
+            self.closing = True
+        self.words, self.buttons = [], {}
+        self.time += 0.1
+        return self.time, Input(pressed={keys} - {None}, pointer=self.pointer)
+
+    def close(self):
+        self.closed = True
+        super().close()
+
+    def shows(self, words):
+        return words in " ".join(self.words)
+
+    def wait(self, seconds):
+        yield from [None] * round(10 * seconds)
+
+    def until(self, words, seconds=5):
+        for _ in self.wait(seconds):
+            yield
+            if self.shows(words):
+                return
+        raise AssertionError(f"{words!r} is not among {self.words}")
+
+    def place(self, name):
+        middle = self.buttons[name].middle * SIZE[1] / 720
+        return middle.real, middle.imag
+
+    def click(self, name):
+        self.pointer = self.place(name)
+        yield "mouse_left"
+
+    def dwell(self, name):
+        """Look at a button until the screen changes."""
+        self.tracker.point, before = self.place(name), self.buttons
+        for _ in self.wait(4):
+            yield
+            if self.buttons != before:
+                self.tracker.point = (128, 40)
+                return
+        raise AssertionError(f"{name} was not pressed")
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs `gazeplug-demo` with a script at the controls, and returns the score."""
+    players, found = [], Future()
+    found.set_result(["gazepoint"])
+
+    def spy(owner, name, note):
+        original = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, **k: (note(players[-1], *a), original(*a, **k))[1])
+
+    spy(Canvas, "text", lambda player, *arguments: player.words.append(arguments[3]))
+    spy(Dialog, "_draw", lambda player, _, button: player.buttons.update({button.name: button}))
+    spy(Session, "step", lambda player, session, *_: setattr(player, "session", session))
+    monkeypatch.setattr(gp, "find_sources", lambda: found)
+    monkeypatch.setattr(gp, "open_source", lambda name: players[-1].tracker)
+    monkeypatch.setattr(play.Sound, "__enter__", lambda self: self)
+
+    def run(script, arguments="ships --source gazepoint"):
+        monkeypatch.setattr(play, "Window", lambda *_: players.append(Player(script)) or players[-1])
+        with pytest.raises(SystemExit, match="0"):
+            main([*arguments.split(), "--json"])
+        assert next(players[-1].script, "end") == "end", "it ended early"
+        return json.loads(capsys.readouterr().out or "null")
+
+    return run
+
+
+def stored():
+    return sorted(path.name for path in gp.config_folder().rglob("*") if path.is_file())
+
+
+def test_the_menu_says_what_is_there_and_starts_by_itself(run, monkeypatch):
+    monkeypatch.setattr(menu, "COUNTDOWN", 0.5)
+
+    def script(player):
+        yield from player.until("Found. Through Gazepoint")
+        assert player.shows("Not found. Plug in a camera")
+        yield from player.until("WAVE 1", 1)
+
+    monkeypatch.setattr(gp, "MouseSource", Tracker)
+    assert run(script, "ships")["player"] == "person"
+
+
+@pytest.mark.parametrize("input", ["x", "mouse_right", "motion"])
+def test_any_input_stops_the_countdown(run, input):
+    def script(player):
+        yield from player.until("Starting in")
+        player.pointer = (1, 1) if input == "motion" else player.pointer
+        yield None if input == "motion" else input
+        yield
+        assert player.shows("Mouse") and not player.shows("Starting in")
+
+    assert run(script, "ships") is None
+
+
+@pytest.mark.parametrize("state", ["failed", "connecting"])
+def test_a_tracker_that_gives_no_gaze_leads_back_to_the_menu_with_the_reason(run, state, monkeypatch):
+    monkeypatch.setattr(tracker, "PATIENCE", 0.5)
+
+    def script(player):
+        player.tracker.status = gp.Status(state, "The cable is loose.")
+        yield from (None, "down", "right", "enter")
+        yield from player.until("Gazepoint Found")
+        assert player.shows("The cable is loose.") and not player.shows("Starting in")
+        player.tracker = Tracker()
+        yield from player.click("gazepoint")
+        yield from player.until("WAVE 1")
+
+    assert run(script, "ships")["source"] == "gazepoint"
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"point": (-200, 40)}, "You looked away."),
+        ({"point": (math.nan, math.nan)}, "does not see your eyes"),
+        ({"status": gp.Status("failed", "The cable is loose.")}, "The cable is loose."),
+    ],
+)
+def test_the_game_pauses_without_gaze_and_the_eyes_resume_it(run, change, reason):
+    def script(player):
+        yield from player.wait(1.5)
+        assert not player.shows("Paused")
+        working = {name: getattr(player.tracker, name) for name in change}
+        vars(player.tracker).update(change)
+        yield from player.until(reason, 2)
+        played = player.session.played
+        yield from player.wait(1)
+        vars(player.tracker).update(working)
+        assert player.session.played == played
+        yield from player.dwell("resume")
+        yield from player.wait(1)
+        assert player.session.played > played + 0.9
+
+    run(script)
+
+
+def test_a_blink_does_not_pause(run):
+    def script(player):
+        yield from player.wait(0.5)
+        player.tracker.point = (math.nan, math.nan)
+        yield from player.wait(0.6)
+        player.tracker.point = (128, 40)
+        yield from player.wait(1)
+        assert not player.shows("Paused")
+
+    run(script)
+
+
+def test_every_screen_works_by_eyes_alone(run):
+    def script(player):
+        yield from player.wait(0.3)
+        player.session.game.battle.shield = 0
+        yield from player.until("0 points")
+        yield from player.wait(0.3)
+        yield from player.dwell("correction")
+        yield from player.dwell("sound")
+        assert (player.session.hook.method, player.session.sound.muted) == ("raw", True)
+        yield from player.dwell("source")
+        yield from player.until("WHERE DOES")
+        yield from player.wait(0.3)
+        yield from player.dwell("leave")
+        yield from player.until("Play again")
+        yield from player.dwell("recentre")
+        player.tracker.point = (128, 72)
+        yield from player.until("Recentred")
+        yield from player.dwell("restart")
+        assert not player.session.game.over
+        player.tracker.point = (-200, 0)
+        yield from player.until("Paused")
+        player.tracker.point = player.place("quit")
+        for _ in player.wait(3.5):
+            if not player.closed:
+                yield
+        assert player.closed
+
+    run(script)
+
+
+def test_a_button_that_appears_under_a_resting_gaze_is_not_pressed(run):
+    def script(player):
+        player.tracker.point = (128, 125)
+        yield from player.wait(0.3)
+        yield "escape"
+        yield from player.wait(2)
+        assert math.dist(player.place("resume"), player.tracker.point) < 5 and player.shows("Paused")
+
+    run(script)
+
+
+def test_escape_pauses_before_it_quits_and_single_keys_switch_method_and_sound(run):
+    def script(player):
+        yield from (None, "tab", "v")
+        assert player.session.sound.muted
+        yield from ("escape", None)
+        assert player.shows("Paused")
+        yield "escape"
+
+    assert run(script)["method"] == "raw"
+
+
+def test_nothing_is_stored_unless_the_player_asks_and_then_the_hook_starts_where_it_ended(run, monkeypatch):
+    monkeypatch.setattr(gp, "Calibration", _Quick)
+
+    def calibrate(player):
+        yield from (None, None, "k")
+        while not player.shows("Calibrated"):
+            player.tracker.point = _Quick.dot or (128, 72)
+            yield
+        yield from ("escape", None)
+
+    def remember(player):
+        yield from calibrate(player)
+        assert not stored()
+        yield from player.click("remember")
+
+    def forget(player):
+        yield from (None, "enter")  # the menu has the source used last
+        yield from player.until("WAVE 1")
+        assert player.tracker.accuracy != (0.5, 0.5)
+        yield from ("escape", None)
+        yield from player.click("remember")
+
+    run(calibrate)
+    run(remember)
+    assert stored() == ["demo-player.json", "gazepoint-demo.json"]
+    run(forget, "ships")
+    assert not stored()
+
+
+class _Quick(gp.Calibration):
+    """A short calibration, whose dot the script can follow."""
+
+    dot = None
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options | {"hold": 0.6})
+
+    def step(self, size, time=None):
+        step = super().step(size, time=time)
+        _Quick.dot = step.target
+        return step
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"source": 1, "states": {"gazepoint": {"version": 99}}}'])
+def test_a_damaged_memory_is_written_anew(run, content):
+    path = gp.config_folder() / "demo-player.json"
+    path.write_text(content)
+    run(lambda player: player.until("WAVE 1"))
+    assert json.loads(path.read_text())["source"] == "gazepoint"
+
+
+def test_with_no_command_a_window_offers_both_games(monkeypatch):
+    demos = []
+    monkeypatch.setattr(launcher, "Window", lambda *_: Player(lambda _: iter((None, "right", "enter"))))
+    monkeypatch.setattr(play, "play", lambda demo, *_: demos.append(demo.name))
+    with pytest.raises(SystemExit, match="0"):
+        main([])
+    assert demos == ["fps"]
