@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import ursina
 
@@ -37,6 +38,7 @@ class EntityHook(SceneHook):
     ) -> None:
         super().__init__(_app(), hook, ItemBuffer(), on_focus, threshold=threshold)
         self.feedback = ursina.Entity(parent=_app().render2dp, name="gaze feedback", eternal=True)
+        self._entities: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
     def add(self, *entities: Any, **description: Any) -> None:
         """Let each entity, with its children, be `focus.target`. The keywords are `hook.objects.add`'s."""
@@ -44,8 +46,13 @@ class EntityHook(SceneHook):
             id = self.hook.objects.id_of(entity)
             set_id(entity, id)
             self.hook.objects.add(id, **description)
+            self._entities[id] = entity
 
     def _prepare(self, task: Any) -> int:
+        # The hook's view can be older than this frame, and a destroyed entity raises when it is used.
+        for id in [id for id, entity in self._entities.items() if entity.is_empty()]:
+            self.hook.objects.remove(id)
+            del self._entities[id]
         self.feedback.set_scale(2 / ursina.window.aspect_ratio, 2, 1)
         return super()._prepare(task)
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from time import perf_counter
 from typing import Literal
 
+from gazeplug.core.errors import InputError
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Layout, Rect, Screen
@@ -38,12 +39,12 @@ class WindowScreen(Screen, ABC):
     def pointer(self) -> Point | None:
         """The pointer in fractions of the window from its top left, or None while it is elsewhere."""
 
-    @abstractmethod
     def take_over(self, draw: Callable[[], None]) -> Frames:
         """Show frames that `draw` draws in place of the game's, and yield the player's command after each.
 
         The game gets no key presses meanwhile. Closing the generator gives the window back.
         """
+        raise InputError(f"{type(self).__name__} cannot lend its window. Step a gp.Calibration in your loop.")
 
     def canvas(self) -> Canvas:
         """A new canvas that covers the window."""

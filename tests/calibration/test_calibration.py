@@ -212,3 +212,24 @@ def test_the_manuals_loop_runs():
     names = {}
     exec(code, names)
     assert names["step"].accuracy == pytest.approx((1, 0.5))
+
+
+def test_it_waits_while_the_player_answers_the_systems_question_about_the_camera():
+    source = gp.PushSource()
+    source.status, calibration = gp.Status("failed", "There is no camera."), gp.Calibration(source, screen())
+    assert {calibration.step(SIZE, time=n / 10).message for n in range(300)} == {"There is no camera."}
+    source.status = gp.Status("tracking")
+    assert run(calibration, source, off_by(20, 25), itertools.count(30, 1 / 60)).phase == "done"
+
+
+def test_a_result_can_be_saved_later_and_forgotten():
+    source, kept = gp.PushSource(), profile_path("webcam", "x-ada")
+    calibration = gp.Calibration(source, screen(), profile="Ada", save=False)
+    with pytest.raises(gp.InputError, match="nothing to save"):
+        calibration.save()
+    assert not run(calibration, source, off_by(20, 25)).saved
+    assert not gp.Calibration.restore(source, "ada")
+    assert calibration.save().exists() and gp.Calibration.restore(gp.PushSource(), "ada")
+    kept.write_text("{}")
+    gp.Calibration.forget("Ada")
+    assert list(kept.parent.iterdir()) == [kept]

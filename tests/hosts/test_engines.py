@@ -16,6 +16,7 @@ def test_ursina_s_ui_hides_the_scene_and_its_feedback_hides_nothing(display):
         "plain": "cube",
         "behind a menu": None,
         "button": "button",
+        "destroyed": None,
         "behind glass": "cube",
         "behind a cursor": "cube",
         "cursor unseen": True,

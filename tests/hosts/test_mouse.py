@@ -9,8 +9,6 @@ LAYOUT = gp.Screen().layout((100, 100))
 
 
 class Toolkit(WindowScreen):
-    take_over = None
-
     def __init__(self, place):
         super().__init__()
         self.where = place

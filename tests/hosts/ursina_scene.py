@@ -30,6 +30,8 @@ report["behind a menu"] = named()
 gaze.add(button := Button("OK", name="button", scale=0.2, z=-1), dwell=0.1)
 report["button"] = named()
 destroy(button)
+app.step()
+report["destroyed"] = focuses[-1].object
 menu.alpha = 0.1
 report["behind glass"] = named()
 salient = hook.saliency()

@@ -1,5 +1,7 @@
 import gc
 import math
+import subprocess
+import sys
 import weakref
 
 import numpy as np
@@ -160,3 +162,26 @@ def test_a_bad_shape_is_refused_and_leaves_nothing(kind, arguments):
     with pytest.raises(gp.InputError, match=kind):
         getattr(shapes, kind)("ab", *arguments)
     assert not cells(shapes, (4, 4)).any()
+
+
+WITHOUT_GL = """
+import ctypes, moderngl, gazeplug as gp
+
+def missing(name, *_, **__):
+    raise OSError(name)
+
+ctypes.CDLL = ctypes.WinDLL = moderngl.create_context = missing
+gaze, shapes = gp.PushSource(1.0), gp.Shapes()
+shapes.rect("play", 100, 100, 200, 100)
+shapes.circle("quit", 600, 150, 50)
+with gp.GazeHook(gaze, screen=gp.Screen(38)) as hook:
+    for tick in range(90):
+        gaze.push(600, 150, tick / 60)
+        for event in hook.update(ids=shapes, time=tick / 60).events:
+            print(event.kind, event.target)
+"""
+
+
+def test_with_shapes_and_no_frame_a_machine_needs_no_opengl():
+    run = subprocess.run([sys.executable, "-c", WITHOUT_GL], capture_output=True, text=True)
+    assert run.stdout.splitlines() == ["enter quit", "dwell quit"], run.stderr
