@@ -3,7 +3,7 @@
 from demo_game.engine import meshes
 from demo_game.engine.camera import Camera
 from demo_game.engine.canvas import Canvas
-from demo_game.engine.game import Demo, Ending, Game, Player, Stage
+from demo_game.engine.game import Demo, Ending, Game, SimulatedPlayer, Stage
 from demo_game.engine.input import Input
 from demo_game.engine.particles import Particles
 from demo_game.engine.programs import load_program, screen_pass
@@ -18,8 +18,8 @@ __all__ = [
     "Game",
     "Input",
     "Particles",
-    "Player",
     "Session",
+    "SimulatedPlayer",
     "Stage",
     "Target",
     "load_program",

@@ -76,7 +76,7 @@ class Game(Protocol):
         """Asked once the game is over."""
 
 
-class Player(Protocol):
+class SimulatedPlayer(Protocol):
     """A simulated player. It knows the game's state, and never the hook's answer."""
 
     def act(self, dt: float, input: Input) -> None:
@@ -102,5 +102,5 @@ class Demo:
     goal: str
     keys: Mapping[str, str]
     game: Callable[[Stage], Game]
-    player: Callable[[Any, "Eye"], Player]
+    player: Callable[[Any, "Eye"], SimulatedPlayer]
     captures_mouse: bool = False

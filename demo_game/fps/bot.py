@@ -23,8 +23,8 @@ class Bot:
 
     def __init__(self, game: Fps, eye: Eye) -> None:
         self._game, self._eye = game, eye
-        self._dice = random.Random(f"{eye.person.seed} {game.stage.options.seed}")
-        self._tour = self._dice.uniform(*_TOUR)
+        self._rng = random.Random(f"{eye.person.seed} {game.stage.options.seed}")
+        self._tour = self._rng.uniform(*_TOUR)
         self._stops: list[Cell] = []
         self._seen: set[int] = set()
         self._foe: Robot | None = None
@@ -59,11 +59,11 @@ class Bot:
                 ),
                 default=None,
             )
-            self._staring, self._stare = False, self._dice.uniform(0.2, 0.8)
+            self._staring, self._stare = False, self._rng.uniform(0.2, 0.8)
         self._stare -= dt
         if self._stare < 0:
             self._staring = not self._staring
-            self._stare = self._dice.uniform(1.0, 2.2) if self._staring else self._dice.uniform(0.3, 0.9)
+            self._stare = self._rng.uniform(1.0, 2.2) if self._staring else self._rng.uniform(0.3, 0.9)
 
     def _fight(self, dt: float, input: Input, foe: Robot) -> None:
         player = self._game.world.player
@@ -76,7 +76,7 @@ class Bot:
             input.held.add("mouse_left")
         self._dodge -= dt
         if self._dodge < 0:
-            self._side, self._dodge = self._dice.choice((-1, 0, 1)), self._dice.uniform(0.4, 0.9)
+            self._side, self._dodge = self._rng.choice((-1, 0, 1)), self._rng.uniform(0.4, 0.9)
         if self._side:
             self._walk(input, yaw + self._side * math.pi / 2)
         elif distance > 11:
@@ -99,14 +99,14 @@ class Bot:
 
     def _destination(self) -> Cell:
         """A tour goes from lamp to lamp, to one of the nearest not yet visited, and rests at some."""
-        world, dice = self._game.world, self._dice
+        world, rng = self._game.world, self._rng
         here = world.player.x, world.player.z
         if not world.peaceful and (world.armed or world.time > self._tour):
             return cell_at(world.goal().x, world.goal().z)
         if self._stops and math.dist(here, centre(self._stops[0])) > 1.2:
             return self._stops[0]
-        if self._stops and dice.random() < 0.6:
-            self._rest = dice.uniform(1.0, 3.0)
+        if self._stops and rng.random() < 0.6:
+            self._rest = rng.uniform(1.0, 3.0)
         by_distance = list(world.plan.routes(cell_at(*here), world.unlocked))
         spared = cell_at(world.weapon.x, world.weapon.z)
         lamps = [
@@ -115,7 +115,7 @@ class Bot:
             if world.level.plan[cell[::-1]] == "*" and math.dist(cell, spared) > 2
         ]
         stops = [cell for cell in lamps if cell not in self._stops[: len(lamps) - 3]] or by_distance
-        self._stops.insert(0, dice.choice(stops[:3]))
+        self._stops.insert(0, rng.choice(stops[:3]))
         return self._stops[0]
 
     def _turn(self, dt: float, input: Input, yaw: float, pitch: float, gain: float) -> None:

@@ -8,17 +8,17 @@ import numpy as np
 
 import gazeplug as gp
 from demo_game.engine import Camera, Ending, Input, Particles, Stage
-from demo_game.engine.panels import ACCENT, WARNING
+from demo_game.engine.panels import ACCENT, WARNING, notice
 from demo_game.fps import gaze
 from demo_game.fps.culling import FAR
+from demo_game.fps.effects import Effects
 from demo_game.fps.hud import Hud
 from demo_game.fps.lens import Lens
 from demo_game.fps.level import Level
-from demo_game.fps.poses import CYAN, muzzle
+from demo_game.fps.overlay import ImportanceOverlay
 from demo_game.fps.robots import WATCHED, Robot
 from demo_game.fps.scene import Scene
-from demo_game.fps.things import BACKGROUND, HUD, Door, Shot, Thing, along, bearing, heading
-from demo_game.fps.veil import ImportanceVeil
+from demo_game.fps.things import BACKGROUND, HUD, Thing, along, heading
 from demo_game.fps.world import PHASES, Controls, World
 
 FOV = 58.0
@@ -38,7 +38,7 @@ class Fps:
         self.stage, self._level, self._peaceful = stage, level, peaceful
         self.scene = Scene(stage.ctx, stage.target, level)
         self._particles = Particles(stage.ctx, stage.target, stage.options.seed)
-        self._veil = ImportanceVeil(stage.ctx, stage.target)
+        self._overlay = ImportanceOverlay(stage.ctx, stage.target)
         self._lens = Lens(stage.ctx, stage.target)
         self._known: dict[int, Thing] = {}
         for tag, id in BACKGROUND.items():
@@ -50,11 +50,11 @@ class Fps:
     def restart(self) -> None:
         self.world = World(self._level, self.stage.options.seed, peaceful=self._peaceful)
         self.hud = Hud(self.stage.canvas)
-        self._particles.clear()
+        self._effects = Effects(self.stage, self._particles, self.world)
         self._focus, self._lean, self._dioptres = gp.Focus(0.0), (0.0, 0.0), 0.15
         self._list_until = _LIST_SECONDS
         self._shots = self._hits = self._destroyed = 0
-        self._seconds, self._opening, self._wary = 0.0, set[Door](), set[Robot]()
+        self._seconds, self._wary = 0.0, set[Robot]()
         self.update(0.0, Input(), self._focus)
 
     @property
@@ -85,15 +85,17 @@ class Fps:
             fire=bool(input.held & {"mouse_left", "space"}),
             aim=gaze.aim(focus, world, self.camera) if dt and "aim" in self.features else None,
         )
-        blow, phase = world.blow, self.phase
+        beam = world.beam
         self._seconds += 0 if self.over else dt
         world.step(dt, controls)
-        self._particles.update(dt)
-        if world.blow is not blow:
-            self._show_blow(by_crosshair=controls.aim is None)
+        if world.beam is not beam:
+            self._shots, self._hits = self._shots + 1, self._hits + (world.beam.robot is not None)
+            # A shot aimed by the hook's own answer is no evidence of where the player looked.
+            if world.beam.robot in world.things and controls.aim is None:
+                self.stage.hook.hint(world.beam.robot)
         self._tell_hook()
         self._notice(focus)
-        self._sound_changes(phase, dt)
+        self._effects.update(dt, self.phase)
         self._dioptres = gaze.refocus(self._dioptres, focus, dt)
         self.hud.update(dt, world, focus, "fade" in self.features)
         size = self.stage.target.size
@@ -117,13 +119,13 @@ class Fps:
             self.hud.draw(world, ids=False)
             canvas.flush()
         if "importance" in self.features:
-            self._veil.draw(focus)
+            self._overlay.draw(focus)
         self.hud.draw_wound(world)
         aim = gaze.aim(focus, world, self.camera) if "aim" in self.features else None
         direction = aim or heading(world.player.yaw, world.player.pitch)
         pixel = self.camera.project(along(world.player.eye, direction, 1))[0][0]
         locked = aim is not None and any(robot.id == focus.object for robot in world.robots)
-        self.hud.draw_sight(world, *canvas.from_frame(pixel), locked)
+        self.hud.draw_crosshair(world, *canvas.from_frame(pixel), locked)
         thing = world.things.get(focus.object or 0)
         if aim and thing and not (thing is world.weapon and world.armed):
             self.hud.draw_name(thing, *canvas.from_frame(pixel))
@@ -133,6 +135,9 @@ class Fps:
                 canvas.text(*canvas.from_frame(top), "!", 54, WARNING, "centre")
         if focus.point and aim is None and self.features & {"detail", "importance"}:
             canvas.ring(*canvas.from_frame(focus.point), 16, 2, (*ACCENT, 0.7))
+        if world.time < _LIST_SECONDS:
+            turn = "point near a side to turn" if self.stage.options.mouse_is_eyes else "the mouse turns"
+            notice(canvas, 610, f"W A S D walk  ·  {turn}  ·  a click shoots", (1, 1, 1))
         if world.time < self._list_until:
             self.hud.draw_features(self.features, focus.state != "predicted", self.scene.triangles)
 
@@ -169,25 +174,7 @@ class Fps:
                 self._wary.add(robot)
                 self.stage.hook.objects.update(robot.id, dwell=gaze.NOTICE, repeat=gaze.NOTICE)
             if robot.id == looked_at:
-                if not robot.watched:
-                    self._sound("notice", robot)
                 robot.watched = WATCHED
-
-    def _sound(self, name: str, thing: Thing) -> None:
-        player = self.world.player
-        pan = math.sin(bearing(player.eye, thing.position)[0] - player.yaw)
-        self.stage.sound.play(name, pan, min(6 / (math.dist(player.eye, thing.position) + 1), 1))
-
-    def _sound_changes(self, phase: str, dt: float) -> None:
-        world = self.world
-        if self.phase != phase:
-            self.stage.sound.play({"battle": "reward", "boss": "alarm"}.get(self.phase, self.phase))
-        if world.player.hurt_at > world.time - dt + 1e-9:
-            self.stage.sound.play("hurt")
-        opening = {door for door in world.plan.doors.values() if door.speed}
-        for door in opening - self._opening:
-            self._sound("door", door)
-        self._opening = opening
 
     def _place_camera(self) -> None:
         player, (yaw, pitch) = self.world.player, self._lean
@@ -200,25 +187,6 @@ class Fps:
             return [0] * len(things)
         return gaze.details(things, self._focus, self.camera, view.layout.px_per_degree[0])
 
-    def _show_blow(self, by_crosshair: bool) -> None:
-        blow, start = self.world.blow, muzzle(self.world)
-        self._shots, self._hits = self._shots + 1, self._hits + (blow.robot is not None)
-        if blow.robot in self.world.things and by_crosshair:
-            # A shot aimed by the hook's own answer would teach the hook nothing but its own mistakes.
-            self.stage.hook.hint(blow.robot)
-        self.stage.sound.play("laser")
-        if blow.robot:
-            self.stage.sound.play("hit")
-        direction, length = heading(*bearing(start, blow.end)), math.dist(start, blow.end)
-        # The beads crowd near the muzzle, where perspective spreads them most.
-        distances = np.geomspace(0.3, length + 0.3, 70) - 0.3
-        streak = np.add(start, np.outer(distances, direction))
-        self._particles.burst(streak, len(streak), reach=0, size=0.018, life=0.13, colour=CYAN)
-        spark = (1.6, 1.1, 0.5) if blow.robot else CYAN
-        self._particles.burst(
-            along(blow.end, direction, -0.1), 12, reach=0.6, size=0.06, life=0.35, colour=spark
-        )
-
     def _tell_hook(self) -> None:
         """Add what has come, remove what has gone, and give the speed of all that can move."""
         things, objects = self.world.things, self.stage.hook.objects
@@ -227,15 +195,7 @@ class Fps:
         for id, thing in things.items():
             if self._known.get(id) is not thing:
                 objects.add(id, [thing.kind], properties={"velocity": thing.speed})
-                if thing.kind in ("shot", "explosion"):
-                    self._sound("enemy_shot" if thing.kind == "shot" else "explosion", thing)
-                if thing.kind == "explosion":
-                    self._particles.explode(thing.position, 1.2, id=id)
-                    self._destroyed += 1
-            if isinstance(thing, Shot):
-                self._particles.burst(
-                    thing.position, 1, reach=0.05, size=0.2, life=0.16, colour=(1.0, 0.3, 0.05)
-                )
+                self._destroyed += thing.kind == "explosion"
         self._known = dict(things)
         moving = [*self.world.robots, *self.world.plan.doors.values()]
         objects.update_many([thing.id for thing in moving], velocity=[thing.speed for thing in moving])

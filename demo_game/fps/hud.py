@@ -20,6 +20,7 @@ LABELS = {
     "importance": "importance overlay",
 }
 _NAMES = {"enemy": "", "shot": "", "explosion": "", "decorLion": "statue", "soundingPanel": "panel"}
+_READING_SECONDS = 3.0
 _NEED_TRACKER = ("aim", "notice", "blur", "lean")
 _RADAR, _RADAR_RANGE = 68, 22.0
 _PLATES = {"health": (260, 52, 10), "objective": (420, 44, 10), "radar": (2 * _RADAR, 2 * _RADAR, _RADAR)}
@@ -31,7 +32,7 @@ class Hud:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self.opacity = dict.fromkeys(HUD, 1.0)
-        self._objective = ""
+        self._objective, self._changed_at = "", 0.0
 
     @property
     def places(self) -> dict[str, tuple[float, float]]:
@@ -41,9 +42,11 @@ class Hud:
 
     def update(self, dt: float, world: World, focus: gp.Focus, fading: bool) -> None:
         objective, self._objective = self._objective, _objective(world)
+        if objective != self._objective:
+            self._changed_at = world.time
         news = {
             "health": world.time - world.player.hurt_at < 0.5 or world.player.health < 30,
-            "objective": objective != self._objective,
+            "objective": world.time < self._changed_at + _READING_SECONDS,
         }
         for name, id in HUD.items():
             shown = not fading or news.get(name)
@@ -86,9 +89,9 @@ class Hud:
             self._canvas.rect(x - width / 2, y + 22, width, 24, (*NIGHT, 0.6), 6)
             self._canvas.text(x, y + 34, name, 16, ACCENT, "centre")
 
-    def draw_sight(self, world: World, x: float, y: float, locked: bool) -> None:
+    def draw_crosshair(self, world: World, x: float, y: float, locked: bool) -> None:
         """The crosshair, which flashes on a hit and is ringed while a robot is looked at."""
-        hit = world.blow.robot is not None and world.time - world.blow.time < 0.12
+        hit = world.beam.robot is not None and world.time - world.beam.time < 0.12
         colour = RED if hit or locked else (1, 1, 1, 0.85)
         for left, top, width, height in ((-14, -1, 8, 2), (6, -1, 8, 2), (-1, -14, 2, 8), (-1, 6, 2, 8)):
             self._canvas.rect(x + left, y + top, width, height, colour)

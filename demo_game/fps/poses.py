@@ -67,7 +67,7 @@ def weapon_pose(world: World) -> Pose:
     if not world.armed:
         x, y, z = world.weapon.position
         return Pose("weapon", (x, y + 0.08 * math.sin(2 * time), z), 1.5 * time, 0.2, scale=1.15, glow=CYAN)
-    kick = max(1 - (time - world.blow.time) / RELOAD, 0) ** 2
+    kick = max(1 - (time - world.beam.time) / RELOAD, 0) ** 2
     sway = 0.004 * math.hypot(player.vx, player.vz) / WALK
     position = along(player.eye, heading(player.yaw, player.pitch), 0.26 - 0.02 * kick)
     position = along(position, heading(player.yaw + math.pi / 2), 0.11 + sway * math.sin(5 * time))

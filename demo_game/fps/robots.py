@@ -40,7 +40,7 @@ class Robot(Thing):
         plan: Floorplan,
         phase: int,
         others: Sequence["Robot"],
-        dice: random.Random,
+        rng: random.Random,
     ) -> bool:
         """Move on by `dt` seconds. True if it shoots now."""
         self.flash, self.watched = max(self.flash - dt, 0.0), max(self.watched - dt, 0.0)
@@ -53,14 +53,14 @@ class Robot(Thing):
         if not self.awake:
             self.yaw += 0.5 * dt
             return False
-        if dice.random() < dt / 2.5:
+        if rng.random() < dt / 2.5:
             self.circling = -self.circling
         self._move(dt, self._wish(eye, distance, in_sight, plan, phase), plan, others)
         self.yaw += turn_to(self.yaw, bearing(self.position, eye)[0]) * min(6 * dt, 1)
         self.reload = self.reload - dt if in_sight and not self.watched else max(self.reload, WARNING + 0.2)
         if self.reload > 0:
             return False
-        self.reload = dice.uniform(*_RELOAD)
+        self.reload = rng.uniform(*_RELOAD)
         return True
 
     def _wish(

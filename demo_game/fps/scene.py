@@ -125,7 +125,7 @@ def _flashes(world: World) -> NDArray[np.float32]:
     """The light of the weapon, and of the newest explosion."""
     flashes = np.zeros((4, 4), np.float32)
     flashes[::2] = (0, -9, 0, 1)
-    firing = max(1 - (world.time - world.blow.time) / _MUZZLE_SECONDS, 0)
+    firing = max(1 - (world.time - world.beam.time) / _MUZZLE_SECONDS, 0)
     flashes[0] = (world.weapon.x, 1.9, world.weapon.z, 7 if world.armed else 4)
     flashes[1, :3] = np.multiply(CYAN, 0.8 * firing if world.armed else 0.7)
     for thing in world.transient:

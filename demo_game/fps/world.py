@@ -32,7 +32,7 @@ class Controls(NamedTuple):
     aim: Vector | None = None
 
 
-class Blow(NamedTuple):
+class Beam(NamedTuple):
     """The player's last shot: when, where it ended, and the robot that it hit."""
 
     time: float
@@ -71,8 +71,8 @@ class World:
         self.unlocked = 2 if peaceful else 0
         """Gates up to this phase's are unlocked. The boss phase begins only when its gate opens."""
         self.outcome: Literal["won", "lost"] | None = None
-        self.blow = Blow(-math.inf, (0.0, 0.0, 0.0), None)
-        self._dice = random.Random(seed)
+        self.beam = Beam(-math.inf, (0.0, 0.0, 0.0), None)
+        self._rng = random.Random(seed)
         self._ids = itertools.cycle(range(max(self.things) + 1, ID_LIMIT))
 
     @property
@@ -123,14 +123,14 @@ class World:
         return door.unlocks_in > self.unlocked
 
     def _fight(self, dt: float, controls: Controls) -> None:
-        player, dice = self.player, self._dice
-        if controls.fire and self.armed and self.time - self.blow.time >= RELOAD:
+        player, rng = self.player, self._rng
+        if controls.fire and self.armed and self.time - self.beam.time >= RELOAD:
             self._fire(controls.aim or heading(player.yaw, player.pitch))
         for robot in self.robots:
             robot.age += dt
-            if robot.step(dt, player.eye, self.plan, self.unlocked, self.robots, dice):
+            if robot.step(dt, player.eye, self.plan, self.unlocked, self.robots, rng):
                 yaw, pitch = bearing(robot.position, (player.x, EYE_HEIGHT - 0.35, player.z))
-                direction = heading(yaw + dice.gauss(0, 0.04), pitch)
+                direction = heading(yaw + rng.gauss(0, 0.04), pitch)
                 start = along(robot.position, direction, BODIES["enemy"].half_width * 0.8)
                 self._release(Shot(self._new_id(), "shot", *start, speed=_SHOT_SPEED, direction=direction))
 
@@ -140,7 +140,7 @@ class World:
         for robot in self.robots:
             if (gap := robot.hit_by(eye, direction)) < distance:
                 distance, victim = gap, robot
-        self.blow = Blow(self.time, along(eye, direction, distance), victim.id if victim else None)
+        self.beam = Beam(self.time, along(eye, direction, distance), victim.id if victim else None)
         if victim:
             victim.health, victim.flash, victim.awake = victim.health - 1, 0.12, True
             if victim.health <= 0:
@@ -181,8 +181,8 @@ class World:
         for cell in self.level.cells("r"):
             if self.level.zone_of(cell) == phase:
                 x, z = centre(cell)
-                robot = Robot(self._new_id(), "enemy", x, BODIES["enemy"].middle, z, self._dice.uniform(0, 6))
-                robot.reload = self._dice.uniform(1.0, 4.0)
+                robot = Robot(self._new_id(), "enemy", x, BODIES["enemy"].middle, z, self._rng.uniform(0, 6))
+                robot.reload = self._rng.uniform(1.0, 4.0)
                 self.robots.append(robot)
                 self.things[robot.id] = robot
 

@@ -23,8 +23,8 @@ class Sight(NamedTuple):
 
     Attributes:
         id: any number above 0 that stays with it from frame to frame.
-        radius: about half its size; looks scatter over its middle.
-        appeal: how strongly it draws a free look, before the person's taste for its `kind`.
+        radius: about half its size; fixations scatter over its middle.
+        appeal: how strongly it draws a free fixation, before the person's taste for its `kind`.
     """
 
     id: int
@@ -40,7 +40,7 @@ class Eye:
 
     Attributes:
         size, px_per_degree: the frame's; the loop keeps them current.
-        target: the id that it is on or on its way to; `None` in a look at nothing.
+        target: the id that it is on or on its way to; `None` in a fixation on nothing.
         state: what it is doing now.
     """
 
@@ -54,7 +54,7 @@ class Eye:
         self._velocity = self._goal_velocity = self._offset = 0j
         self._saccade = (-math.inf, 1.0, 0j, 0j)  # start, duration, from, to
         self._time = self._frame_time = self._next_blink = math.nan
-        self._look_ends = self._blink_ends = -math.inf
+        self._fixation_ends = self._blink_ends = -math.inf
         self._correct_at = math.inf
         self._intent: int | None = None
         self._places: dict[int, complex] = {}
@@ -91,14 +91,14 @@ class Eye:
     def _attend(
         self, time: float, sights: Sequence[Sight], places: dict[int, complex], intent: int | None
     ) -> None:
-        """Decide whether this look is over, and where the next one goes."""
+        """Decide whether this fixation is over, and where the next one goes."""
         person, random = self.person, self._random
         vanished = self.target is not None and self.target in self._places and self.target not in places
         if intent != self._intent or vanished:
-            self._intent, self._look_ends = intent, time + person.reaction * random.lognormal(0, 0.2)
+            self._intent, self._fixation_ends = intent, time + person.reaction * random.lognormal(0, 0.2)
         if vanished:
             self._goal_velocity = 0j
-        if time < self._look_ends or (intent is not None and intent == self.target):
+        if time < self._fixation_ends or (intent is not None and intent == self.target):
             return
         if self.target is not None:
             self._left = {id: left for id, left in self._left.items() if id in places} | {self.target: time}
@@ -113,7 +113,7 @@ class Eye:
             x, y = np.clip((0.5 + 0.2 * scatter.real, 0.5 + 0.2 * scatter.imag), 0.03, 0.97) * self.size
             self.target, self._goal, self._goal_velocity = None, complex(x, y) / self.px_per_degree, 0j
         self._correct_at = self._time
-        self._look_ends = time + 0.05 + person.look * random.lognormal(0, 0.4)
+        self._fixation_ends = time + 0.05 + person.fixation * random.lognormal(0, 0.4)
 
     def _choose(self, time: float, sights: Sequence[Sight], places: dict[int, complex]) -> Sight | None:
         weights = np.array(

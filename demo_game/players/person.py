@@ -15,16 +15,16 @@ class Person:
 
     Attributes:
         reaction: median seconds from wanting to see something to the saccade.
-        look: median seconds of a free look.
+        fixation: median seconds of a free fixation.
         pursuit_gain: the eye's speed over its target's.
         aim: standard deviation in degrees of where the eye rests about what it means to look at.
         blinks: blinks a minute.
-        wander: the share of free looks that go to nothing.
+        wander: the share of free fixations that go to nothing.
     """
 
     seed: int
     reaction: float
-    look: float
+    fixation: float
     pursuit_gain: float
     aim: float
     blinks: float
@@ -36,7 +36,7 @@ class Person:
         return cls(
             seed,
             reaction=uniform(0.18, 0.28),
-            look=uniform(0.28, 0.45),
+            fixation=uniform(0.28, 0.45),
             pursuit_gain=uniform(0.85, 0.97),
             aim=uniform(0.15, 0.3),
             blinks=uniform(8, 18),

@@ -59,7 +59,7 @@ class Dialog:
             hook.objects.add(hook.objects.id_of(button.name), ["button"], dwell=button.dwell)
 
         def cover() -> None:
-            self._canvas.rect(0, 0, self._canvas.width, self._canvas.height, (*NIGHT, 0.55), id=backdrop)
+            self._canvas.rect(0, 0, self._canvas.width, self._canvas.height, (*NIGHT, 0.62), id=backdrop)
             draw()
             for button in shown:
                 self._draw(button)

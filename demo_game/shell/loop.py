@@ -8,7 +8,7 @@ from PIL import Image
 
 import gazeplug as gp
 from demo_game.engine import Input, Session
-from demo_game.engine.panels import ACCENT, DIM, GREEN, WARNING, notice
+from demo_game.engine.panels import ACCENT, GREEN, NIGHT, WARNING, notice
 from demo_game.engine.target import save_picture
 from demo_game.options import METHODS
 from demo_game.shell import pause
@@ -69,7 +69,10 @@ class Shell:
             session.hook.draw_overlay()
         status = f"{session.hook.method} · {source.name}" if source else "no tracker: gaze is predicted"
         status += " · recording" if session.recording else ""
-        canvas.text(canvas.width / 2, 708, f"{status} · Esc for help", 14, DIM, "centre")
+        for shift, colour in ((1, NIGHT), (0, (0.8, 0.85, 0.92))):  # with a shadow, for bright floors
+            canvas.text(
+                canvas.width / 2 + shift, 708 + shift, f"{status} · Esc for help", 14, colour, "centre"
+            )
         if session.time < self._message_ends:
             notice(canvas, 100, self._message, (1, 1, 1))
         canvas.flush()

@@ -12,7 +12,7 @@ from demo_game.cli import main
 from demo_game.engine import Input, Session
 from demo_game.options import Options
 from demo_game.ships import Setup, demo
-from demo_game.ships.paper.fleet import muster
+from demo_game.ships.paper.fleet import make_fleet
 
 TINY = ("--size", "256", "144")
 
@@ -27,7 +27,7 @@ def gaze_at(game, id, seconds, state="fixation", pressed=()):
 
 
 def test_the_fleet_is_the_papers():
-    ships = muster(4).values()
+    ships = make_fleet(4).values()
     assert sorted(round(ship.distance / 35 - 45 / 35) for ship in ships if ship.enemy) == sorted(
         [0, 1, 2] * 5
     )
@@ -38,7 +38,7 @@ def test_the_fleet_is_the_papers():
 def test_ships_are_drawn_where_the_game_has_them_at_the_papers_angles():
     with session((1280, 720)) as run:
         for id, degrees in ((1, 5.6), (2, 2.8), (3, 1.1)):
-            ship = muster(0)[id]
+            ship = make_fleet(0)[id]
             ship.x, ship.y, ship.vy = 0.3, 0.6, 0.0
             run.game.scene.draw([ship.pose(0)], sky=0)
             ids = np.frombuffer(run.display.target.ids.read(), "u4").reshape(720, 1280)

@@ -73,13 +73,13 @@ def test_each_thing_has_its_id_where_it_is_drawn():
 
 
 def test_culling_hides_nothing_that_shows(monkeypatch):
-    level, dice = load_level("foundry"), np.random.default_rng(0)
+    level, rng = load_level("foundry"), np.random.default_rng(0)
     with start(level, size=(160, 90)) as session:
         for door in list(session.game.world.plan.doors.values())[::2]:
             door.opened = 0.5
-        for x, z in dice.permutation(level.cells("."))[:25]:
-            put(session.game.world, 2 * x + 1, 2 * z + 1, dice.uniform(0, math.tau))
-            session.game.world.player.pitch = dice.normal(0, 0.4)
+        for x, z in rng.permutation(level.cells("."))[:25]:
+            put(session.game.world, 2 * x + 1, 2 * z + 1, rng.uniform(0, math.tau))
+            session.game.world.player.pitch = rng.normal(0, 0.4)
             session.game.update(0, Input(), gp.Focus(0))
             session.game.draw()
             culled = ids(session)
@@ -92,7 +92,7 @@ def test_culling_hides_nothing_that_shows(monkeypatch):
 def test_a_faded_hud_is_still_an_object_and_returns_when_looked_at():
     with start(features=["fade"]) as session:
         hud, scale = session.game.hud, session.display.canvas.scale
-        watch(session, 60, at=lambda: (160, 90))
+        watch(session, 130, at=lambda: (160, 90))
         assert max(hud.opacity.values()) < 0.3
         assert set(HUD.values()) <= set(ids(session))
         focus = watch(session, 15, at=lambda: np.multiply(hud.places["radar"], scale))
@@ -212,6 +212,19 @@ def test_a_pointer_that_is_the_eyes_turns_the_view_at_the_sides(pointer, turn):
     with Session(fps_demo(LEVEL), options, tracker=gp.PushSource()) as session:
         watch(session, pointer=pointer)
         assert np.sign(session.game.world.player.yaw - LEVEL.yaw) == turn
+
+
+def test_a_fight_is_heard():
+    with start() as session:
+        heard, world = [], session.game.world
+        session.sound.play = lambda name, pan=0, gain=1: heard.append(name)
+        arm(world)
+        world.robots[0].reload = 0
+        for _ in range(35):
+            put(world, 21, 5)
+            face(world, world.robots[0] if world.robots else world.weapon)
+            watch(session, held={"space"})
+        assert {"reward", "enemy_shot", "laser", "hit"} <= set(heard) and heard.count("explosion") == 1
 
 
 def test_restart_forgets_the_robots():

@@ -62,7 +62,7 @@ def test_a_door_slides_open_for_the_player_and_shuts_again(world):
 def test_the_three_phases_follow_their_tasks(world):
     first_gate, second_gate = (centre(cell)[0] for cell in LEVEL.cells("G"))
     run(world, 6, forward=1, fire=True)
-    assert world.player.x < first_gate and not world.robots and world.blow.time < 0
+    assert world.player.x < first_gate and not world.robots and world.beam.time < 0
     arm(world)
     assert (world.phase, len(world.robots)) == (1, 1)
     put(world, second_gate - 1.5, 6.5)
@@ -86,7 +86,7 @@ def test_no_shot_passes_a_shut_door(world):
     put(world, 15, 7)
     face(world, world.robots[0])
     run(world, 2, fire=True)
-    assert world.robots[0].health == 4 and world.blow.end[0] == pytest.approx(19)
+    assert world.robots[0].health == 4 and world.beam.end[0] == pytest.approx(19)
 
 
 def test_a_robot_finds_a_player_two_rooms_away_and_wins_in_the_end(world):

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from demo_game.engine.meshes import Mesh, box, cylinder, lathe, placed, polygon, sphere
-from demo_game.fps.art.canvas import Colour
+from demo_game.fps.art.painting import Colour
 from demo_game.fps.art.textures import LAYERS, PICTURES, WHITE
 from demo_game.fps.floorplan import DOOR_HALF_DEPTH
 from demo_game.fps.level import HEIGHT

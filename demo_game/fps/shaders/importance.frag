@@ -1,5 +1,5 @@
 #version 330 core
-// Fig. 14 of Bernhard et al.: a grey veil over the frame, as bright as the object under it is important.
+// Fig. 14 of Bernhard et al.: a grey layer over the frame, as bright as the object under it is important.
 
 uniform usampler2D ids;
 uniform sampler2D importance;  // by id, in rows of 128

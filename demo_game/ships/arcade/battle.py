@@ -36,7 +36,7 @@ class Battle:
         self.time, self.shield, self.score, self.wave = 0.0, SHIELD, 0, 0
         self.combo = self.best_combo = self.enemies = self.shots = self.allies = 0
         self.combo_ends = self.hurt_at = -math.inf
-        self._dice = random.Random(seed)
+        self._rng = random.Random(seed)
         self._posts: dict[Craft, complex] = {}
         self._begin_wave()
 
@@ -111,16 +111,16 @@ class Battle:
 
     def _fire(self, enemy: Craft) -> None:
         start, seconds = enemy.place + 0.5j * enemy.kind.length, 1.5 + 3.5 * self._delay
-        end = shield_at(min(max(start.real + self._dice.uniform(-0.25, 0.25), 0.1), 0.9))
+        end = shield_at(min(max(start.real + self._rng.uniform(-0.25, 0.25), 0.1), 0.9))
         self.craft.append(Craft("shot", straight(start, end, seconds), 30, arrives=seconds))
         self.news.append(News("shot", self.craft[-1]))
-        enemy.reload = self._dice.uniform(5, 8) * self._delay
+        enemy.reload = self._rng.uniform(5, 8) * self._delay
 
     def _begin_wave(self) -> None:
         self.wave, self.wave_time = self.wave + 1, 0.0
         self._delay = _HARDER ** (self.wave - 1)
         names = ["raider", "dart", "raider", "dart", "gunship"][: self.wave + 1 if self.wave > 1 else 1]
-        self._coming = self._dice.choices(
+        self._coming = self._rng.choices(
             names, k=self.wave if self.boss_wave else _SQUAD * (2 + self.wave // 2)
         )
         self._coming += ["core"] * len(CORES) * self.boss_wave
@@ -128,11 +128,11 @@ class Battle:
         self.news.append(News("boss" if self.boss_wave else "wave"))
 
     def _reinforce(self) -> None:
-        dice = self._dice
+        rng = self._rng
         if self.wave_time >= self._next_ally:
             self._next_ally += 12
-            left, right = complex(-0.08, dice.uniform(0.58, 0.72)), complex(1.08, dice.uniform(0.58, 0.72))
-            start, end = dice.sample((left, right), 2)
+            left, right = complex(-0.08, rng.uniform(0.58, 0.72)), complex(1.08, rng.uniform(0.58, 0.72))
+            start, end = rng.sample((left, right), 2)
             self.craft.append(Craft("shuttle", straight(start, end, 9), 45, arrives=9))
         if self.wave_time > BREAK and not self.tagged("enemy"):  # a quick player is not kept waiting
             self._next_enemy = min(self._next_enemy, self.wave_time + 0.5)
@@ -146,9 +146,9 @@ class Battle:
         if self._coming[-1] == "core":
             self._launch_flagship()
             return
-        name, post = self._coming.pop(), dice.choice(free)
-        path = patrol(post, dice.uniform(0.5, 0.8) * (1.7 if name == "dart" else 1), dice)
-        craft = Craft(name, path, dice.uniform(50, 70), reload=ENTRY + dice.uniform(0, 2) * self._delay)
+        name, post = self._coming.pop(), rng.choice(free)
+        path = patrol(post, rng.uniform(0.5, 0.8) * (1.7 if name == "dart" else 1), rng)
+        craft = Craft(name, path, rng.uniform(50, 70), reload=ENTRY + rng.uniform(0, 2) * self._delay)
         self.craft.append(craft)
         self._posts[craft] = post
 
@@ -158,7 +158,7 @@ class Battle:
 
         def core(forward: float, sideways: float) -> Craft:
             offset = complex(sideways / self.aspect, forward) * KINDS["flagship"].length
-            return Craft("core", lambda age: hull(age) + offset, 100, reload=self._dice.uniform(2.5, 6))
+            return Craft("core", lambda age: hull(age) + offset, 100, reload=self._rng.uniform(2.5, 6))
 
         del self._coming[-len(CORES) :]
         self.craft += [Craft("flagship", hull, 104), *(core(*place) for place in CORES)]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-Path = Callable[[float], complex]
+Trajectory = Callable[[float], complex]
 """A position for each age in seconds."""
 ENTRY = 1.2
 """Seconds in which an enemy flies in."""
@@ -38,7 +38,7 @@ class Craft:
     """One of `KINDS`. It `arrives` at that age, and an armed one fires when its `reload` has run out."""
 
     name: str
-    path: Path
+    path: Trajectory
     distance: float
     arrives: float = math.inf
     reload: float = math.inf
@@ -64,13 +64,13 @@ def shield_at(x: float) -> complex:
     return complex(x, 0.87 + 0.36 * (x - 0.5) ** 2)
 
 
-def straight(start: complex, end: complex, seconds: float) -> Path:
+def straight(start: complex, end: complex, seconds: float) -> Trajectory:
     return lambda age: start + (end - start) * age / seconds
 
 
-def patrol(home: complex, pace: float, dice: random.Random) -> Path:
+def patrol(home: complex, pace: float, rng: random.Random) -> Trajectory:
     """In from above, then a figure of eight round `home`, at `pace` radians a second."""
-    start, phase = complex(home.real + dice.uniform(-0.3, 0.3), -0.15), dice.uniform(0, math.tau)
+    start, phase = complex(home.real + rng.uniform(-0.3, 0.3), -0.15), rng.uniform(0, math.tau)
 
     def path(age: float) -> complex:
         angle = phase + pace * age

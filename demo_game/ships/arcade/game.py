@@ -9,8 +9,8 @@ from demo_game.engine import Ending, Input, Stage
 from demo_game.ships.arcade.battle import Battle, News
 from demo_game.ships.arcade.craft import Craft
 from demo_game.ships.arcade.hud import Hud
+from demo_game.ships.crosshair import draw_gaze
 from demo_game.ships.scene import Pose, Scene
-from demo_game.ships.sight import draw_gaze
 
 REPEAT = 0.25
 WEIGHTS = {"enemy": 4.0, "shot": 4.0, "ally": 0.5, "armour": 0.25, "planet": 0.25}

@@ -19,7 +19,7 @@ class Pilot:
 
     def __init__(self, game: Arcade, eye: Eye) -> None:
         self._game, self._eye = game, eye
-        self._dice = random.Random(f"{eye.person.seed} {game.stage.options.seed}")
+        self._rng = random.Random(f"{eye.person.seed} {game.stage.options.seed}")
         self._target: Craft | None = None
         self._until = 0.0
 
@@ -46,13 +46,13 @@ class Pilot:
         return self._eye.look(time, sights, id_of(self._target) if self._target else None)
 
     def _choose(self, time: float, targets: list[Craft]) -> None:
-        person, dice = self._eye.person, self._dice
-        if not targets or (self._target and dice.random() < _GLANCES):
-            self._target, self._until = None, time + person.reaction + person.look * dice.uniform(0, 1)
+        person, rng = self._eye.person, self._rng
+        if not targets or (self._target and rng.random() < _GLANCES):
+            self._target, self._until = None, time + person.reaction + person.fixation * rng.uniform(0, 1)
         else:
             self._target, self._until = (
                 min(targets, key=self._cost),
-                time + dice.lognormvariate(0, 0.3) * _PATIENCE,
+                time + rng.lognormvariate(0, 0.3) * _PATIENCE,
             )
 
     def _cost(self, craft: Craft) -> tuple[bool, bool, float]:

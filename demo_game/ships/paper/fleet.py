@@ -63,7 +63,7 @@ class Ship:
         self.dwell = 0.0
 
 
-def muster(seed: int) -> dict[int, Ship]:
+def make_fleet(seed: int) -> dict[int, Ship]:
     """Five enemies at each distance and five allies, by id."""
     ranks = [*(number % len(DISTANCES) for number in range(ENEMIES)), *[None] * ALLIES]
     return {id: Ship(id, rank, seed) for id, rank in enumerate(ranks, 1)}

@@ -7,10 +7,10 @@ from typing import Any
 import gazeplug as gp
 from demo_game.engine import Ending, Input, Stage
 from demo_game.engine.panels import notice
+from demo_game.ships.crosshair import draw_gaze
 from demo_game.ships.paper import hud
-from demo_game.ships.paper.fleet import ALLIES, DISTANCES, ENEMIES, Ship, muster
+from demo_game.ships.paper.fleet import ALLIES, DISTANCES, ENEMIES, Ship, make_fleet
 from demo_game.ships.scene import Scene
-from demo_game.ships.sight import draw_gaze
 
 DWELL, TIME_LIMIT, RELOAD = 0.6, 90.0, 0.35
 EXPLOSIONS = 200
@@ -52,7 +52,7 @@ class Ships:
         self.restart()
 
     def restart(self) -> None:
-        self.ships = muster(next(self._seeds))
+        self.ships = make_fleet(next(self._seeds))
         self.destroyed: list[Ship] = []
         self.time = self._on_no_ship = self._loaded_at = 0.0
         self.scene.particles.clear()

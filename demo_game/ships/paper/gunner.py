@@ -59,7 +59,7 @@ class Gunner:
         if glance or not enemies:
             self._enemy, self._until = (
                 None,
-                time + eye.person.reaction + eye.person.look * random.uniform(0.3, 1.5),
+                time + eye.person.reaction + eye.person.fixation * random.uniform(0.3, 1.5),
             )
             return
         weights = np.array([self._promise(ship) for ship in enemies])

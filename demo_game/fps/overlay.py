@@ -11,7 +11,7 @@ _ROW = 128  # as in importance.frag
 _GAMMA = 1 / 2.2  # so that the light from the monitor, not the pixel's value, is in proportion
 
 
-class ImportanceVeil:
+class ImportanceOverlay:
     """Greys the frame, each object as bright as it is important."""
 
     def __init__(self, ctx: moderngl.Context, target: Target) -> None:

@@ -21,7 +21,7 @@ def noise(coarsest: int, seed: int = 0) -> NDArray[np.float32]:
     return cv2.resize(((field - field.mean()) / field.std()).astype(np.float32), (SIZE, SIZE))
 
 
-class Canvas:
+class Painting:
     """Each stroke sets a colour, a height and a glow. `finish` lights the heights from above."""
 
     def __init__(self, colour: Colour, glow: float = 0.0) -> None:

@@ -1,4 +1,4 @@
-"""The sight of both modes."""
+"""The crosshair of both modes."""
 
 import gazeplug as gp
 from demo_game.engine import Canvas
@@ -6,7 +6,7 @@ from demo_game.engine.panels import GREEN
 
 
 def draw_gaze(canvas: Canvas, focus: gp.Focus, firing: bool) -> None:
-    """A faint dot for the tracker's point, and a sight for the corrected one."""
+    """A faint dot for the tracker's point, and a crosshair for the corrected one."""
     if focus.raw:
         canvas.ring(*canvas.from_frame(focus.raw), 3, 3, (1, 1, 1, 0.35))
     if focus.point:
