@@ -1,10 +1,11 @@
 """Times 1,000 shapes against the same ids as a texture: `python -m benchmarks.shapes [--json]`.
 
 Each figure is the mean CPU time of a frame at 1080p, 60 frames a second, with shapes that move. `add_ms` is
-the game's calls to `Shapes`. The texture is already drawn, so its id pass is not counted.
+the game's calls to `Shapes`. The texture is already drawn, so its id pass is apart, in `id_pass_ms`.
 """
 
 import argparse
+import itertools
 import json
 import time
 
@@ -12,6 +13,7 @@ import numpy as np
 from pyrr import matrix44
 
 import gazeplug as gp
+from gazeplug.core.schedule import VIEW_RATE
 
 SIZE, COUNT, FRAMES, WARM_UP = (1920, 1080), 1000, 150, 30
 random = np.random.default_rng(0)
@@ -67,12 +69,29 @@ def measure(ctx, frame, kind):
     return {"call": kind, **dict(zip(("add_ms", "update_ms", "texture_update_ms"), means, strict=True))}
 
 
+def id_pass(ctx):
+    """Milliseconds a frame to draw the boxes with `ItemBuffer`, only in the frames that the hook reads."""
+    corners = 1.5 * np.array(list(itertools.product((0, 1), repeat=3)))
+    faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    with gp.ItemBuffer(ctx) as items:
+        cube, times = items.mesh(corners, np.array(faces)[:, [0, 1, 2, 0, 2, 3]]), []
+        for _ in range(6):
+            began = time.process_time()
+            with items.drawing(SIZE):
+                for id, matrix in zip(IDS, MATRICES, strict=True):
+                    items.draw(cube, id, matrix)
+            ctx.finish()
+            times.append(time.process_time() - began)
+    return round(1000 * float(np.mean(times[1:])) * VIEW_RATE / 60, 3)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     as_json, ctx = parser.parse_args().json, gp.headless_context()
     frame = ctx.texture(SIZE, 4, random.bytes(4 * SIZE[0] * SIZE[1]))
     rows = [measure(ctx, frame, kind) for kind in ("rects", "rect", "circle", "polygon", "box")]
+    rows[-1]["id_pass_ms"] = id_pass(ctx)
     print(json.dumps(rows) if as_json else "\n".join(map(str, rows)))
 
 

@@ -55,12 +55,13 @@ class Typist:
     def press(self, label):
         app, buttons = self.app, self.app.pages[self.app.page]
         button = next((each for each in buttons if each.label == label), None)
+        before = len(app.pressed)
         for _ in range(TRIES if button else 0):
             if self.on is not button:  # a double letter is typed by staying on it
                 for other in self.random.choice(buttons, self.random.integers(3)):
                     yield from self.look(other.rect.center, self.random.uniform(0.15, 0.25))
                 yield from self.look(button.rect.center, 0)
-            self.on, before = button, len(app.pressed)
+            self.on = button
             for _ in range(round(PATIENCE * RATE)):
                 if len(app.pressed) > before:
                     yield from self.hold(self.random.uniform(*REACTION))
