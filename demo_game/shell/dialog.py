@@ -55,8 +55,7 @@ class Dialog:
         session, hook = self._session, self._session.hook
         backdrop = hook.objects.id_of("backdrop")
         hook.objects.add(backdrop, background=True)
-        for button in buttons():
-            hook.objects.add(hook.objects.id_of(button.name), ["button"], dwell=button.dwell)
+        dwells: dict[str, float] = {}
 
         def cover() -> None:
             self._canvas.rect(0, 0, self._canvas.width, self._canvas.height, (*NIGHT, 0.62), id=backdrop)
@@ -70,6 +69,10 @@ class Dialog:
         try:
             for time, input in session.display.frames():
                 shown = buttons()
+                for button in shown:
+                    if dwells.get(button.name) != button.dwell:
+                        dwells[button.name] = button.dwell
+                        hook.objects.add(hook.objects.id_of(button.name), ["button"], dwell=button.dwell)
                 focus = session.step(time, Input(), None if self._live else cover)
                 if self._live:
                     cover()

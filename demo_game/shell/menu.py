@@ -5,7 +5,6 @@ import re
 
 import gazeplug as gp
 from demo_game.engine import Canvas, Session
-from demo_game.engine.canvas import WHITE, Colour
 from demo_game.engine.panels import ACCENT, DIM, GREEN, WARNING, paragraph
 from demo_game.shell.dialog import Box, Button, Dialog
 from demo_game.shell.memory import Memory
@@ -21,7 +20,6 @@ _SOURCES = {  # the label, what it is, and for a device that can be searched for
     "udp": ("UDP", "Waits for a program that sends gaze", ""),
     "lsl": ("Lab Streaming Layer", "Looks for a stream of gaze", ""),
 }
-_FAINT = (*DIM, 0.6)
 COUNTDOWN, _SEARCH_EVERY = 10.0, 2.0
 
 
@@ -99,13 +97,11 @@ def _source_buttons(session: Session, found: dict[str, str]) -> list[Button]:
     """What always works, then the devices, then the network. A game of dwell cannot run on a prediction."""
     buttons: list[Button] = []
     for name, (label, detail, missing) in _SOURCES.items():
-        colour: Colour = WHITE
-        if missing:
-            detail, colour = (
-                (f"Found. {detail}", GREEN) if name in found else (f"Not found. {missing}", _FAINT)
-            )
+        button = Button(name, tile(session.display.canvas, len(buttons)), label, detail, dwell=2.0)
+        if name in found:
+            button = button._replace(detail=f"Found. {detail}", colour=GREEN)
+        elif missing:  # only a hand may try it: the eyes would give up the tracker that works
+            button = button._replace(detail=f"Not found. {missing}", colour=(*DIM, 0.6), dwell=math.inf)
         if name != "none" or session.demo.captures_mouse:
-            buttons.append(
-                Button(name, tile(session.display.canvas, len(buttons)), label, detail, colour, 2.0)
-            )
+            buttons.append(button)
     return buttons

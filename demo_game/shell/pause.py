@@ -60,9 +60,9 @@ def buttons(session: Session, memory: Memory) -> list[Button]:
     main = (canvas.width - _PANEL) / 2, box(0, 3)[1], _PANEL, 112
     method, sound = session.hook.method, "off" if session.sound.muted else "on"
     shown = [
-        Button("restart", main, "Play again", "R")
+        Button("restart", main, "Play again", "Look here, or press R" if session.tracker else "R")
         if over
-        else Button("resume", main, "Resume", "P", dwell=0.8),
+        else Button("resume", main, "Resume", "Look here, or press P" if session.tracker else "P", dwell=0.8),
         Button("sound", box(-1, 1), f"Sound: {sound}", "V"),
         remember_button(memory, box(-1, 2)),
         Button("quit", box(1, 3), "Quit", "Esc", dwell=2.5),

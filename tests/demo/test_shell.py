@@ -204,6 +204,8 @@ def test_every_screen_works_by_eyes_alone(run):
         yield from player.dwell("source")
         yield from player.until("WHERE DOES")
         yield from player.wait(0.3)
+        player.tracker.point = player.place("webcam")  # not found
+        yield from player.wait(2.5)
         yield from player.dwell("leave")
         yield from player.until("Play again")
         yield from player.dwell("recentre")
