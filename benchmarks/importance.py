@@ -17,7 +17,7 @@ import gazeplug as gp
 from gazeplug.cli.output import print_json, print_table
 from gazeplug.importance.features import Features
 from gazeplug.study.evaluation.metrics import Score, score
-from gazeplug.study.fixations.choices import Choices, rows_of
+from gazeplug.study.fixations.choices import Choices
 from gazeplug.study.learning.learn import Learner
 from gazeplug.study.learning.tally import Model, Recipe, tally
 
@@ -135,7 +135,7 @@ def _picks(frame: int, ids: np.ndarray, rows: Iterable[dict[str, str]]) -> Itera
 
 def _choices(participant: str, features: Features, picks: list[tuple[int, int, float]]) -> Choices:
     frame, ids, seconds = map(np.array, zip(*picks, strict=True))
-    row = rows_of(features, frame, ids)
+    row = features.find(frame, ids)
     return Choices(participant, ("",), features, np.arange(len(row)), row * 0, frame, row, seconds).where(
         row >= 0
     )

@@ -22,7 +22,7 @@ from gazeplug.cli.output import AsJson, print_json, print_table, progress
 from gazeplug.core.grid import IdGrid
 from gazeplug.recording.recorder import Recorder
 from gazeplug.study.fixations.objects import FixationOptions, read_fixations
-from gazeplug.study.report.quality import errors
+from gazeplug.study.tables.quality import errors
 
 ACCURACIES = {"none": (0.5, 0.5), "calibrated": (0.7, 1.1), "uncalibrated": (1.8, 3.0)}
 FLAT = np.zeros((1, 1), np.float32)

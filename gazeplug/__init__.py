@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from gazeplug.sources.registry import open_source
     from gazeplug.study.evaluation.evaluate import evaluate
     from gazeplug.study.learning.learn import learn
+    from gazeplug.study.tables import tables
 
 __version__ = "0.1.0"
 __all__ = [
@@ -98,6 +99,7 @@ __all__ = [
     "learn",
     "open_source",
     "read_gaze",
+    "tables",
 ]
 
 # A game that does not use these should not pay for importing them.
@@ -115,6 +117,7 @@ _LAZY = {
     "find_sources": "sources.discovery",
     "open_source": "sources.registry",
     "read_gaze": "exports",
+    "tables": "study.tables",
 }
 
 

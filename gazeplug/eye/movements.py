@@ -20,7 +20,7 @@ _CHUNK, _MARGIN_SECONDS = 1 << 16, 3.0
 
 
 class Movement(IntEnum):
-    """`OTHER` is the wobble after a saccade, the edge of a blink, or a rest too short to be a fixation."""
+    """`OTHER` is the post-saccadic oscillation, the edge of a blink, or a rest too short to be a fixation."""
 
     LOST = 0
     FIXATION = 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from gazeplug.importance.combinations import Combination
 
@@ -58,7 +58,9 @@ class MapContent:
         terms: the coefficients of size, saliency and place.
         typical: the weight of an average object.
         learned: how the map was made, for people to read.
-        notes: what learning found amiss, such as names that occur in no recording. They are not saved.
+        notes: what learning found amiss, such as names that occur in no recording.
+        levels, conditions: if it was learned `by` a condition, a map for each level and their comparison.
+            These three are not saved.
     """
 
     model: str
@@ -69,3 +71,5 @@ class MapContent:
     typical: float = 1.0
     learned: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    levels: Mapping[str, Self] = field(default_factory=dict)
+    conditions: Mapping[str, Any] | None = None

@@ -110,6 +110,17 @@ class Features:
             columns,
         )
 
+    def frames(self) -> Indices:
+        """The frame of each row."""
+        return np.arange(len(self.starts) - 1).repeat(np.diff(self.starts))
+
+    def find(self, frames: Indices, ids: Ids) -> Indices:
+        """The row of each id in its frame, or -1. A frame's ids must be in rising order, as a view's are."""
+        keys = np.append(self.frames() << 32 | self.ids, np.iinfo(np.int64).max)
+        wanted = frames << 32 | ids
+        rows = keys.searchsorted(wanted)
+        return np.where(keys[rows] == wanted, rows, -1)
+
     def rows(self, frames: Indices) -> tuple[Indices, Indices]:
         """The rows of `frames`, one frame after another, and where each frame starts among them."""
         counts = np.diff(self.starts)[frames]

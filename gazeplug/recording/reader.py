@@ -120,6 +120,13 @@ class Recording:
             )
             return [Event(kind, int(id) or None, _time(at), _time(length)) for kind, id, at, length in rows]
 
+    @cached_property
+    def pictured(self) -> NDArray[np.intp]:
+        """The places in `view_times` of the views that have a picture."""
+        with self._guard():
+            rows = self._rows("SELECT id - 1 FROM views WHERE picture IS NOT NULL")
+            return np.array([at for (at,) in rows], np.intp)
+
     @property
     def property_names(self) -> frozenset[str]:
         """The names of the properties that the game gave any object."""

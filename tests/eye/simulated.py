@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.signal import lfilter
 
 from gazeplug import Gaze
 
@@ -38,6 +39,15 @@ def simulate(rate, jitter, *, seconds=60.0, pursuit=0.3, speed=(6, 25), seed=0):
         now, place = now + length, place + jump
     x, y = random.normal([point.real, point.imag], jitter)
     return Simulated(Gaze(time, x, y), look, moving)
+
+
+def with_smoothed_noise(truth, deviation, seconds, passes=1):
+    """Adds noise of `deviation` degrees that went through `passes` low-pass filters of `seconds` each."""
+    gaze, noise = truth.gaze, np.random.default_rng(1).normal(size=(2, len(truth.gaze)))
+    for _ in range(passes):
+        noise = lfilter([1], [1, -np.exp(-gaze.time[1] / seconds)], noise)
+    x, y = (gaze.x, gaze.y) + noise / noise.std() * deviation
+    return truth._replace(gaze=Gaze(gaze.time, x, y))
 
 
 def score(truth, found):

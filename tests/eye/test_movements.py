@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,7 +10,7 @@ from benchmarks import events
 from gazeplug.eye import movements
 from gazeplug.eye.fixations import find_fixations
 from gazeplug.eye.movements import Movement, classify
-from tests.eye.simulated import score, simulate
+from tests.eye.simulated import score, simulate, with_smoothed_noise
 
 METHODS = ["pursuit", "dispersion"]
 
@@ -128,7 +130,7 @@ VALUES = st.floats(-3, 3) | st.sampled_from([0.0, np.nan, np.inf, 1e300])
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*METHODS, "ivt"])
 @given(st.lists(st.tuples(st.sampled_from([0, 1e-9, 0.002, 0.03, 9]), VALUES, VALUES, st.integers(1, 30))))
 def test_any_gaze_gives_valid_fixations(method, runs):
     runs = np.reshape(runs, (-1, 4))
@@ -140,8 +142,8 @@ def test_any_gaze_gives_valid_fixations(method, runs):
 
 def test_bad_input_is_named():
     gaze = path(100, (0, 0), (1, 0))
-    with pytest.raises(gp.InputError, match="'ivt'"):
-        find_fixations(gaze, "ivt")
+    with pytest.raises(gp.InputError, match="'idt'"):
+        find_fixations(gaze, "idt")
     with pytest.raises(gp.InputError, match="radius"):
         find_fixations(gaze, radius=1)
     with pytest.raises(gp.InputError, match="rising order"):
@@ -157,3 +159,21 @@ def test_agreement_with_two_coders(shared):
     assert between == pytest.approx([0.80, 0.90, 0.77], abs=0.006)  # as published with the data
     found = events.agreement(events.cross_validated(recordings), recordings, without=())
     assert np.greater(list(found.values()), [0.62, 0.83, 0.58]).all()
+
+
+@pytest.mark.parametrize(("seconds", "passes"), [(0.02, 1), (0.05, 1), (0.02, 2)])
+def test_smoothed_noise_is_not_taken_for_pursuit(seconds, passes):
+    truth = with_smoothed_noise(simulate(500, 0, seconds=30, seed=5), 0.4, seconds, passes)
+    labels = classify(truth.gaze) == Movement.PURSUIT
+    assert labels[(truth.look >= 0) & ~truth.moving].mean() < 0.1
+    assert labels[truth.moving].mean() > 0.95
+
+
+def test_fractions_and_pixels_are_not_taken_for_degrees(shared):
+    export = gp.read_gaze(shared("data/formats/eyelink_mono500.asc"))
+    with pytest.raises(gp.InputError, match=r"in fractions.*gaze\.in_degrees"):
+        find_fixations(export)
+    with pytest.raises(gp.InputError, match="in pixels"):
+        classify(gp.Gaze(export.time, export.x, export.y, unit="pixels"))
+    eyelinks = re.findall(r"EFIX.*?\t\d+\t\d\d\d+\t", shared("data/formats/eyelink_mono500.asc").read_text())
+    assert len(find_fixations(export.in_degrees())) == pytest.approx(len(eyelinks), abs=1)

@@ -5,7 +5,7 @@ import pytest
 
 from gazeplug.study.fixations import drift_chain
 from gazeplug.study.fixations.objects import FixationOptions, read_fixations
-from gazeplug.study.report.quality import errors
+from gazeplug.study.tables.quality import errors
 from tests.recording.synthetic import Playtest, record, view
 
 FAULTS = {

@@ -1,12 +1,12 @@
 """`gazeplug evaluate`."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from gazeplug.cli.figures import print_conditions, shown, shown_test
 from gazeplug.cli.options import study, with_options
 from gazeplug.cli.output import AsJson, print_json, print_notes, print_table
 
@@ -52,6 +52,7 @@ def evaluate(
         print_json(figures)
     else:
         _show(figures)
+        print_conditions(figures["conditions"])
 
 
 def _show(figures: Figures) -> None:
@@ -65,8 +66,8 @@ def _show(figures: Figures) -> None:
                 phase,
                 _nif(part),
                 part["fixations"],
-                _test(part["chance"]),
-                *map(_shown, part["kl"].values()),
+                shown_test(part["chance"]),
+                *map(shown, part["kl"].values()),
             )
             for each in maps
             for phase, part in _parts(each)
@@ -86,7 +87,7 @@ def _show(figures: Figures) -> None:
         print_table(
             f"Histograms of importance: {each['name']}",
             ("Up to", "Fixated", "Objects", "Pixels", "Fixated/objects", "Fixated/pixels"),
-            (((place + 1) / len(histograms["fixated"]), *map(_shown, row)) for place, row in enumerate(bins)),
+            (((place + 1) / len(histograms["fixated"]), *map(shown, row)) for place, row in enumerate(bins)),
         )
     if figures["comparisons"]:
         print_table(
@@ -97,8 +98,8 @@ def _show(figures: Figures) -> None:
                     pair["first"],
                     pair["second"],
                     _phase(pair["phase"]),
-                    _shown(pair["difference"]),
-                    _test(pair),
+                    shown(pair["difference"]),
+                    shown_test(pair),
                 )
                 for pair in figures["comparisons"]
             ),
@@ -114,16 +115,4 @@ def _phase(phase: str | None) -> str:
 
 
 def _nif(part: Figures | None) -> str:
-    return f"{_shown(part['nif'])} ± {_shown(part['spread'])}" if part else "-"
-
-
-def _test(test: Figures) -> str:
-    if math.isnan(test["t"]):
-        return "-"
-    return f"t({test['df']}) = {test['t']:.2f}, " + (
-        "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
-    )
-
-
-def _shown(value: float) -> str:
-    return "-" if math.isnan(value) else f"{value:.2f}"
+    return f"{shown(part['nif'])} ± {shown(part['spread'])}" if part else "-"

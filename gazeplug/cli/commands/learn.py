@@ -1,17 +1,18 @@
 """`gazeplug learn`."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gazeplug.cli.figures import ROWS, print_conditions
 from gazeplug.cli.options import study, with_options
-from gazeplug.cli.output import AsJson, print_json, print_notes, print_table
+from gazeplug.cli.output import AsJson, echo, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
     from gazeplug.importance.map import ImportanceMap
-
-_SHOWN = 40
 
 
 @with_options(options=study.options)
@@ -40,12 +41,31 @@ def learn(
         background=background,
         **options,
     )
+    files = _level_files(output, learned.levels)
+    for path in files.values():
+        check_replaceable(path, FORMAT, "an importance map")
     learned.save(output)
+    for level, path in files.items():
+        learned.levels[level].save(path)
     print_notes(learned.notes)
+    written = {level: str(path) for level, path in files.items()}
     if as_json:
-        print_json({**document(learned), "notes": learned.notes})
+        print_json(
+            {**document(learned), "notes": learned.notes, "conditions": learned.conditions, "levels": written}
+        )
     else:
         _show(learned, output)
+        print_conditions(learned.conditions)
+        for level, name in written.items():
+            echo(f"Wrote {name} for {level}.")
+
+
+def _level_files(output: Path, levels: Iterable[str]) -> dict[str, Path]:
+    """`game.json` gives `game.LEVEL.json`. A level's text must not lead to another folder."""
+    names = {level: re.sub(r"[^\w-]+", "_", level)[:60] for level in levels}
+    if len({name.casefold() for name in names.values()}) < len(names):
+        names = {level: f"{at}-{name}" for at, (level, name) in enumerate(names.items(), 1)}
+    return {level: output.with_name(f"{output.stem}.{name}{output.suffix}") for level, name in names.items()}
 
 
 def _show(learned: "ImportanceMap", output: Path) -> None:
@@ -58,7 +78,7 @@ def _show(learned: "ImportanceMap", output: Path) -> None:
             f"{entry.fixated_s:.1f}",
             f"{entry.visible_s:.1f}",
         )
-        for entry in learned.entries[:_SHOWN]
+        for entry in learned.entries[:ROWS]
     )
     table = learned.model == "table"
     title = (
@@ -67,9 +87,9 @@ def _show(learned: "ImportanceMap", output: Path) -> None:
     print_table(
         title, ("Properties", "Importance", "95% interval", "Fixations", "Fixated s", "Visible s"), rows
     )
-    if len(learned.entries) > _SHOWN:
-        print(f"These are the first {_SHOWN} of {len(learned.entries)} entries.")
+    if len(learned.entries) > ROWS:
+        print(f"These are the first {ROWS} of {len(learned.entries)} entries.")
     facts = ", ".join(
         f"{name}: {learned.learned[name]}" for name in ("participants", "recordings", "fixations")
     )
-    print(f"Wrote {output} ({facts}).")
+    echo(f"Wrote {output} ({facts}).")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gazeplug.cli.options import study, with_options
-from gazeplug.cli.output import progress
+from gazeplug.cli.output import echo, progress
 
 if TYPE_CHECKING:
     from gazeplug.study.fixations.objects import FixationOptions
@@ -42,4 +42,4 @@ def replay(
     frames = write(
         recording, output, importance=importance, fixations=fixations, start=start, end=end, progress=progress
     )
-    print(f"Wrote {output} ({frames} frames).")
+    echo(f"Wrote {output} ({frames} frames).")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from gazeplug.cli.options import study, with_options
-from gazeplug.cli.output import AsJson, print_json, print_notes
+from gazeplug.cli.output import AsJson, echo, print_json, print_notes
 
 
 @with_options(options=study.options)
@@ -16,7 +16,7 @@ def report(
         "report.html"
     ),
     csv: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Also write objects, fixations and more as CSV.")
+        Path | None, typer.Option(metavar="FOLDER", help="Also write the tables of gazeplug tables.")
     ] = None,
     rules: study.Scripts = None,
     map: Annotated[
@@ -44,8 +44,8 @@ def report(
     doubts = [
         f"{each['file']}: {' '.join(each['doubts'])}" for each in figures["recordings"] if each["doubts"]
     ]
-    print_notes(figures["notes"] + doubts)
+    print_notes(dict.fromkeys(figures["notes"] + doubts))
     if as_json:
         print_json(figures)
     else:
-        print(f"Wrote {output}" + (f", and the tables in {csv}." if csv else "."))
+        echo(f"Wrote {output}" + (f", and the tables in {csv}." if csv else "."))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Filters(StrEnum):
     pursuit = "pursuit"
     dispersion = "dispersion"
+    ivt = "ivt"
 
 
 class Models(StrEnum):
@@ -81,6 +82,19 @@ def fixation_options(
 @with_options(fixations=fixation_options)
 def options(
     fixations: "FixationOptions",
+    participants: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV file of each participant's attributes.")
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Compare the levels of an attribute, or of phase.")
+    ] = None,
+    phase: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Keep only this phase. May be repeated.")
+    ] = None,
+    between: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="START END", help="Keep only the windows between these marks. * is any text."),
+    ] = None,
     exclude: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Leave out a participant or a file. May be repeated."),
@@ -99,4 +113,5 @@ def options(
 ) -> dict[str, Any]:
     """The keywords of `Study`."""
     work = {"jobs": jobs, "scheduler": scheduler, "cache": cache, "progress": progress}
-    return {"fixations": fixations, "exclude": exclude or (), **work}
+    chosen = {"phases": phase or (), "between": between, "exclude": exclude or ()}
+    return {"fixations": fixations, "participants": participants, "by": by, **chosen, **work}

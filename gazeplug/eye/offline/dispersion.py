@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
+from gazeplug.core.errors import require
 from gazeplug.core.grid import Indices
 from gazeplug.eye.offline.trace import Trace, pieces, sums
 
@@ -43,11 +43,12 @@ def _candidates(trace: Trace, least: int, radius: float) -> Indices:
     count = len(trace) - least + 1
     if count < 1:
         return np.zeros(0, np.intp)
+    ndimage = require("scipy.ndimage", "study")
     possible, first, last = np.ones(count, bool), np.zeros(count), np.zeros(count)
     for axis in trace.point:
         total = sums(axis)
         centre = (total[least:] - total[:count]) / least
-        for extreme in (maximum_filter1d, minimum_filter1d):
+        for extreme in (ndimage.maximum_filter1d, ndimage.minimum_filter1d):
             possible &= np.abs(extreme(axis, least)[least // 2 :][:count] - centre) <= radius + 1e-6
         first += np.square(axis[:count] - centre)
         last += np.square(axis[least - 1 :] - centre)

@@ -13,15 +13,15 @@ _PURSUIT_BLOCK = 0.15  # seconds; a saccade fills under half of that, so a media
 _NOISE_BLOCK = 1.0  # seconds
 _PEAK_SPEED, _PEAK_SIGMAS = 30.0, 6.0  # degrees a second, and times the noise: a saccade reaches both
 _EDGE_SPEED, _EDGE_SIGMAS = 12.0, 4.0  # the eye is still moving while it is above both
-_MAIN_SPEED = 10.0  # degrees a second along the saccade; below it, the wobble has begun
-_PAUSE = 0.012  # seconds for which a wobble is slow as it turns
+_MAIN_SPEED = 10.0  # degrees a second along the saccade; below it, post-saccadic oscillation has begun
+_PAUSE = 0.012  # seconds for which an oscillation is slow as it turns
 _EYELID = 0.06  # seconds beside a blink in which a fast move is the eyelid's doing
 
 
 class Bursts(NamedTuple):
     """For each edge: whether the eye moves fast there, and whether that is a saccade proper.
 
-    The rest of a burst is the wobble after a saccade, or the eyelid closing or opening.
+    The rest of a burst is post-saccadic oscillation, or the eyelid closing or opening.
     """
 
     fast: Flags
@@ -50,8 +50,8 @@ def find_bursts(trace: Trace) -> Bursts:
     fast = covered(np.where(joined, np.roll(stop, 1), first)[kept], stop[kept], count)
 
     first, stop = runs(fast)
-    gaps, reach = sums(trace.gap), trace.samples(_EYELID, least=0)
-    eyelid = gaps[np.minimum(stop + reach, count)] > gaps[np.maximum(first - reach, 0)]
+    lost, reach = sums(trace.gap), trace.samples(_EYELID, least=0)
+    eyelid = lost[np.minimum(stop + reach, count)] > lost[np.maximum(first - reach, 0)]
     fast |= covered(first[eyelid] - reach, stop[eyelid] + reach, count)
     return Bursts(fast, _main_parts(velocity, speed, first[~eyelid], stop[~eyelid]))
 

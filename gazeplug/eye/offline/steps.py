@@ -1,8 +1,8 @@
 """Finds the saccades that a noisy tracker hides: no one sample is fast, but the mean position jumps."""
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
+from gazeplug.core.errors import require
 from gazeplug.eye.offline.trace import Flags, Trace, line_sums, pieces, sums
 
 _WINDOW = 0.17  # seconds on each side of an edge: a short fixation
@@ -34,6 +34,6 @@ def find_steps(trace: Trace, cut: Flags) -> Flags:
     as_jump[cut] = 0
     return (
         (as_jump > np.maximum(_EVIDENCE, as_line + _OVER_LINE))
-        & (as_jump == maximum_filter1d(as_jump, 2 * width - 1))
+        & (as_jump == require("scipy.ndimage", "study").maximum_filter1d(as_jump, 2 * width - 1))
         & (np.square(jump * noise).sum(0) > _SMALLEST**2)
     )

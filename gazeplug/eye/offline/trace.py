@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from gazeplug.core.errors import InputError
 from gazeplug.core.grid import Floats, Indices
-from gazeplug.core.samples import Gaze
+from gazeplug.core.samples import Gaze, is_lost
 
 Flags = NDArray[np.bool_]
 
-_LONGEST_DROP_OUT = 0.075  # seconds; a blink is longer
-_FARTHEST = 1000.0  # degrees; beyond this a position is some tracker's word for "lost"
+LONGEST_DROP_OUT = 0.075  # seconds; a blink is longer
+_WIDEST = 180.0  # degrees that a screen can span
 _HOLD = (0.008, 0.11)  # seconds between a camera's readings
 _MAD_TO_SIGMA = 1.4826
 
@@ -39,10 +39,9 @@ class Trace:
     @classmethod
     def of(cls, gaze: Gaze, period: float, part: slice = slice(None)) -> "Trace":
         x, y = gaze.x[part], gaze.y[part]
-        index = np.flatnonzero((np.abs(x) < _FARTHEST) & (np.abs(y) < _FARTHEST))
+        index = np.flatnonzero(~np.isnan(x))
         time = gaze.time[part][index]
-        gap = np.diff(time) > period + max(_LONGEST_DROP_OUT, 1.5 * period)
-        return cls(index, time, np.stack([x[index], y[index]]), period, gap)
+        return cls(index, time, np.stack([x[index], y[index]]), period, gaps(time, period))
 
     def __len__(self) -> int:
         return len(self.index)
@@ -61,7 +60,10 @@ class Trace:
 
 
 def checked(gaze: Gaze) -> Gaze:
-    """`gaze` with arrays of floats, if it is in order of time."""
+    """`gaze` with arrays of floats and NaN on both axes where lost, if it is in degrees and in order."""
+    if gaze.unit != "degrees":
+        owner = "gaze" if gaze.unit == "fractions" else "recording"
+        raise InputError(f"The gaze is in {gaze.unit}, and it must be in degrees. Pass {owner}.in_degrees().")
     time, x, y = (np.asarray(each, float) for each in (gaze.time, gaze.x, gaze.y))
     if not (time.ndim == 1 and time.shape == x.shape == y.shape):
         raise InputError(
@@ -69,7 +71,13 @@ def checked(gaze: Gaze) -> Gaze:
         )
     if not (np.isfinite(time).all() and (time[1:] >= time[:-1]).all()):
         raise InputError("Gaze times must be finite and in rising order. Sort the samples by time.")
-    return Gaze(time, x, y)
+    lost = is_lost(x / _WIDEST, y / _WIDEST)
+    return Gaze(time, np.where(lost, np.nan, x), np.where(lost, np.nan, y))
+
+
+def gaps(time: Floats, period: float) -> Flags:
+    """For each step of `time`, whether it is too long to bridge."""
+    return np.diff(time) > period + max(LONGEST_DROP_OUT, 1.5 * period)
 
 
 def sample_period(time: Floats) -> float:
@@ -120,6 +128,11 @@ def covered(first: Indices, stop: Indices, count: int) -> Flags:
     """Which of `count` places lie in any of the ranges."""
     opened, closed = (np.bincount(ends.clip(0, count), minlength=count + 1) for ends in (first, stop))
     return (opened - closed).cumsum()[:-1] > 0
+
+
+def counting(counts: Indices) -> Indices:
+    """0 to count - 1 for each of `counts`, end to end."""
+    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
 
 
 def sums(values: Floats | Flags) -> Floats:

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -65,17 +66,22 @@ def evaluate(
         return [learner.without(participant) for learner in learners] + finished
 
     tasks = (held_out(each[0].participant) for each in tallies) if tallies else itertools.repeat(finished)
-    scores: list[dict[tuple[str, str], Score]] = [{} for _ in names]
+    scores: list[dict[tuple[str, str], Score]] = [defaultdict(Score) for _ in names]
+    levels: list[dict[tuple[str, str], Score]] = [defaultdict(Score) for _ in names]
     tags, numbers = set[str](), set[str]()
-    for participant, results, (own_tags, own_numbers) in study.map(_scores, tasks, "Scoring"):
+    scored = study.map(_scores, tasks, "Scoring")
+    for (participant, results, (own_tags, own_numbers)), about in zip(scored, study.labels(), strict=True):
         tags, numbers = tags | own_tags, numbers | own_numbers
-        for sums, phases in zip(scores, results, strict=True):
+        for by_phase, by_level, phases in zip(scores, levels, results, strict=True):
             for phase, result in phases.items():
-                sums[participant, phase] = sums.get((participant, phase), Score()) + result
+                by_phase[participant, phase] += result
+                if level := phase if about.level is None else about.level:
+                    by_level[level, participant] += result
     notes = [note for learner in learners for note in (*learner.notes(), *learner.unused(study))]
     for name, each in zip(names[len(recipes) :], finished, strict=True):
         notes += (f"{name}: {note}" for note in each.missing(tags, numbers))
-    return Evaluation(dict(zip(_distinct(names), scores, strict=True)), tuple(dict.fromkeys(notes)))
+    named = [dict(zip(_distinct(names), map(dict, each), strict=True)) for each in (scores, levels)]
+    return Evaluation(named[0], tuple(dict.fromkeys(notes)), study.by, named[1])
 
 
 def _tallies(choices: Choices, recipes: list[Recipe]) -> list[Tally]:

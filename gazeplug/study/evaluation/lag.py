@@ -10,7 +10,7 @@ _STEP = 0.005
 _LONGEST = 6 * 3600
 _GAP = 0.25  # seconds without a sample that count as a lost eye
 _SLOW = 2.0  # seconds; slower changes are drift, which the two trackers do not share
-_LOOKS = 5  # independent figures in a second of gaze: two axes, at 2.5 fixations
+_INDEPENDENT = 5  # independent figures in a second of gaze: two axes, at 2.5 fixations
 
 
 def sample_at(gaze: Gaze, times: Floats) -> Floats:
@@ -33,7 +33,7 @@ def find_lag(gaze: Gaze, other: Gaze) -> float | None:
     ours, theirs = ours[max(shift, 0) :], theirs[max(-shift, 0) :]
     ours, theirs = ours[: len(theirs)], theirs[: len(ours)]
     # The best of many shifts correlates by chance, and the more so the shorter the overlap.
-    needed = np.clip(4 / np.sqrt(len(ours) * _STEP * _LOOKS), 0.25, 0.9)
+    needed = np.clip(4 / np.sqrt(len(ours) * _STEP * _INDEPENDENT), 0.25, 0.9)
     if (ours * theirs).sum() <= needed * np.sqrt((ours**2).sum() * (theirs**2).sum()) + 1e-9:
         return None
     return float(gaze.time[0] - other.time[0] + shift * _STEP)

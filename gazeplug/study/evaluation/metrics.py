@@ -1,14 +1,12 @@
 """How well importance predicts fixations (Bernhard et al. 2010, section 6 and appendix A.1)."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from gazeplug.core.grid import Floats
-from gazeplug.study.fixations.choices import Choices, frame_of_rows
+from gazeplug.study.fixations.choices import Choices
 
 BINS = 10
 # Importances whose deviation is smaller differ only by rounding.
@@ -63,7 +61,7 @@ def score(choices: Choices, importance: Floats) -> dict[str, Score]:
     """
     choices, features = choices.where(importance[choices.row] > 0), choices.features
     rows, count = (importance > 0).nonzero()[0], len(features.starts) - 1
-    frames, values = frame_of_rows(features)[rows], importance[rows]
+    frames, values = features.frames()[rows], importance[rows]
     visible = np.bincount(frames, minlength=count)
     mean = np.bincount(frames, values, count) / visible.clip(1)  # Eq. 10
     deviation = np.sqrt(
@@ -103,23 +101,6 @@ def kl_distance(random: Floats, fixated: Floats, fixations: int) -> float:
     fixated = np.where(fixated > 0, fixated, np.minimum(0.5 / fixations, random))
     fixated /= fixated.sum()
     return float((random - fixated) @ np.log(random / fixated)) / 2
-
-
-class TTest(NamedTuple):
-    """Student's test that a mean is 0. `p` is two-sided."""
-
-    t: float
-    df: int
-    p: float
-
-
-def t_test(values: Sequence[float]) -> TTest:
-    from scipy.special import stdtr  # scipy.stats takes several times as long to import
-
-    if len(values) < 2 or (deviation := np.std(values, ddof=1)) < 1e-12:
-        return TTest(math.nan, max(len(values) - 1, 0), math.nan)
-    t = float(np.mean(values) / deviation * math.sqrt(len(values)))
-    return TTest(t, len(values) - 1, float(2 * stdtr(len(values) - 1, -abs(t))))
 
 
 def _bins(values: Floats) -> np.ndarray:

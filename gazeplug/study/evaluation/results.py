@@ -3,20 +3,26 @@
 import itertools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from gazeplug.study.evaluation.metrics import BINS, Score, kl_distance, t_test
+from gazeplug.study.conditions.statistics import compare_levels, t_test
+from gazeplug.study.evaluation.metrics import BINS, Score, kl_distance
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """`scores` holds, under each map's name, a score for each participant and phase."""
+    """`scores` holds, under each map's name, a score for each participant and phase.
+
+    With `by`, `levels` holds one for each level of that condition and participant.
+    """
 
     scores: Mapping[str, Mapping[tuple[str, str], Score]]
     notes: tuple[str, ...] = ()
+    by: str | None = None
+    levels: Mapping[str, Mapping[tuple[str, str], Score]] = field(default_factory=dict)
 
     def figures(self) -> dict[str, Any]:
         """Everything as plain values; docs/importance-maps.md gives the shape. NaN is undefined."""
@@ -39,12 +45,16 @@ class Evaluation:
                 "These maps exclude different objects, so their NIFs are not over the same fixations."
             )
         participants = sorted({participant for participant, _ in keys})
+        nifs = (
+            ("nif", name, {unit: it.nif for unit, it in own.items()}) for name, own in self.levels.items()
+        )
         return {
             "participants": participants,
             "phases": phases,
             "notes": notes,
             "maps": maps,
             "comparisons": comparisons,
+            "conditions": compare_levels(self.by, nifs) if self.by else None,
         }
 
     def _of(self, name: str, phase: str | None) -> dict[str, Score]:

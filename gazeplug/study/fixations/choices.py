@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug.core.grid import Floats, Ids, Indices
+from gazeplug.core.grid import Floats, Indices
 from gazeplug.importance.features import Features
 
 if TYPE_CHECKING:
@@ -36,16 +36,18 @@ class Choices:
 
     @classmethod
     def of(cls, fixations: "ObjectFixations") -> "Choices":
-        """Leaves out the frames in which the fixated object is not visible."""
-        row = rows_of(fixations.features, fixations.frame, fixations.object[fixations.fixation])
-        arrays = (
-            fixations.fixation,
-            fixations.phase[fixations.fixation],
-            fixations.frame,
-            row,
-            fixations.seconds,
+        """Leaves out the fixations on nothing."""
+        phase = fixations.phase[fixations.fixation]
+        arrays = (fixations.fixation, phase, fixations.frame, fixations.row, fixations.seconds)
+        return cls(fixations.participant, fixations.phases, fixations.features, *arrays).where(
+            fixations.row >= 0
         )
-        return cls(fixations.participant, fixations.phases, fixations.features, *arrays).where(row >= 0)
+
+    def by_level(self, level: str | None) -> dict[str, "Choices"]:
+        """Under the recording's `level` or, if that is `None`, under each phase but the time before any."""
+        if level is not None:
+            return {level: self}
+        return {name: self.where(self.phase == at) for at, name in enumerate(self.phases) if name}
 
     def where(self, kept: NDArray[np.bool_]) -> "Choices":
         kept = kept & (self.seconds > 0)
@@ -53,15 +55,3 @@ class Choices:
 
 
 ARRAYS = ("fixation", "phase", "frame", "row", "seconds")
-
-
-def frame_of_rows(features: Features) -> Indices:
-    return np.arange(len(features.starts) - 1).repeat(np.diff(features.starts))
-
-
-def rows_of(features: Features, frames: Indices, ids: Ids) -> Indices:
-    """The row of each id in its frame, or -1. A frame's ids must be in rising order, as a view's are."""
-    keys = np.append(frame_of_rows(features) << 32 | features.ids, np.iinfo(np.int64).max)
-    wanted = frames << 32 | ids
-    rows = keys.searchsorted(wanted)
-    return np.where(keys[rows] == wanted, rows, -1)

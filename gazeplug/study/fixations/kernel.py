@@ -52,6 +52,10 @@ class Kernel:
                 most = -math.expm1(-grid.area.item(place - 1) * peak)
                 self._most[id] = max(most, self._most.get(id, 0))
 
+    def foremost(self) -> int:
+        """The object with the highest score that is not background, or 0."""
+        return max(self._most, key=self.scores.__getitem__, default=0)
+
     def target(self) -> int:
         """Eq. 3: the id with the highest score, and 0 for nothing.
 

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from gazeplug.core.errors import FileError, pair
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Gaze, Point, Tracker
-from gazeplug.eye.fixations import Filter, find_fixations
+from gazeplug.eye.fixations import Events, Filter, find_events
+from gazeplug.eye.offline.trace import counting
 from gazeplug.recording.reader import Recording
+from gazeplug.recording.recorder import VIEW_RATE
 
 LONGEST = 1.0
 """The paper's longest fixation, in seconds. In more, the game may slide another object under the eye."""
@@ -34,6 +36,7 @@ class Pairs:
         first: each segment's first pair, and then the number of pairs.
         view, seconds: each pair's place in `Recording.view_times`, and its share of the duration.
         centre: where the eye was in each pair, as (pairs, 2).
+        events: what the filter found in the gaze; `None` for a crosshair.
     """
 
     start: Floats
@@ -46,6 +49,7 @@ class Pairs:
     view: Indices
     seconds: Floats
     centre: Floats
+    events: Events | None = None
 
     @property
     def segment(self) -> Indices:
@@ -68,10 +72,19 @@ def eye_in_degrees(recording: Recording) -> Gaze:
     return replace(gaze, time=gaze.time - latency - recording.start)
 
 
+def shown_until(recording: Recording) -> Floats:
+    """When each view left the screen, in seconds from the first frame. A pause does not count."""
+    times = recording.view_times
+    shown = np.diff(times, append=recording.end)
+    shown[(shown > STALE) | (shown <= 0)] = 1 / VIEW_RATE
+    return times + shown - recording.start
+
+
 def gaze_pairs(recording: Recording, method: Filter) -> Pairs:
     """From the tracker's own samples, never from the focus, which an importance map may have pulled."""
     gaze, tracker = eye_in_degrees(recording), recorded_gaze(recording)[1]
-    time, degrees, found = gaze.time, np.stack([gaze.x, gaze.y], 1), find_fixations(gaze, method)
+    time, degrees, events = gaze.time, np.stack([gaze.x, gaze.y], 1), find_events(gaze, method)
+    found = events.fixations
     parent, start, duration = _cut(time[found.first], found.duration, LONGEST)
 
     # From here on, only the valid samples that lie in a segment.
@@ -94,6 +107,7 @@ def gaze_pairs(recording: Recording, method: Filter) -> Pairs:
 
     segments = (start[kept], duration[kept], pursuit, parent[kept], spread)
     seen, pairs = _paired(recording, segments, time[last], tracker.accuracy)
+    pairs = replace(pairs, events=events)
     if not seen.any():
         return pairs
     ends = (time[end][seen][pairs.segment] for end in (first, last))
@@ -119,7 +133,7 @@ def _cut(start: Floats, duration: Floats, longest: float) -> tuple[Indices, Floa
     counts = np.ceil(duration / longest - 1e-6).astype(np.intp)
     parent = np.arange(len(start)).repeat(counts)
     length = duration[parent] / counts[parent]
-    return parent, start[parent] + _within(counts) * length, length
+    return parent, start[parent] + counting(counts) * length, length
 
 
 def _paired(
@@ -132,14 +146,9 @@ def _paired(
     seen = segments[0] - np.append(times, -np.inf)[low] < STALE
     start, duration, pursuit, parent, spread = (column[seen] for column in segments)
     counts = (high - low)[seen]
-    first, view = np.append(0, counts.cumsum()), low[seen].repeat(counts) + _within(counts)
+    first, view = np.append(0, counts.cumsum()), low[seen].repeat(counts) + counting(counts)
     # Each view stands for the moments that are nearer to it than to the segment's other views.
     begins, ends = ((times[view] + times.take(view + step, mode="clip")) / 2 for step in (-1, 1))
     begins[first[:-1]], ends[first[1:] - 1] = start, start + duration
     errors, centre = np.tile(error, (len(start), 1)), np.zeros((len(view), 2))
     return seen, Pairs(start, duration, pursuit, parent, spread, errors, first, view, ends - begins, centre)
-
-
-def _within(counts: Indices) -> Indices:
-    """0 to count - 1 for each of `counts`, end to end."""
-    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)

@@ -14,6 +14,8 @@ from gazeplug.importance.content import Entry
 from gazeplug.importance.map import ImportanceMap
 from gazeplug.importance.rules import Rules
 from gazeplug.importance.terms import TERMS
+from gazeplug.study.conditions.statistics import compare_levels
+from gazeplug.study.fixations.choices import Choices
 from gazeplug.study.learning.models import Choice, Fit, Table
 from gazeplug.study.learning.pooled import MAX_PROPERTIES, Pooled
 from gazeplug.study.learning.tally import STUDY_ROWS, Model, Recipe, Tally, Visibility, tally
@@ -40,13 +42,38 @@ def learn(
         visibility: how the table counts what was visible: each object ("count", Eq. 6), once a frame
             ("frames"), by its part of the frame ("area"), or by its part of the visible objects ("share").
         background: learn the background objects too, as Fig. 7 does. In play they still score 0.
-        options: those of `Study`: `fixations`, `exclude`, `jobs`, `scheduler`, `cache` and `progress`.
+        options: those of `Study`. With `by`, the map has `levels` and `conditions`.
     """
     study = Study(recordings, **options)
     recipe = recipe_for(study, rules, model, visibility)._replace(background=background)
     learner = Learner(list(study.map(tally, itertools.repeat(recipe), "Learning")), recipe)
     learned = learner.map()
-    return replace(learned, notes=(*learned.notes, *learner.unused(study)))
+    learned = replace(learned, notes=(*learned.notes, *learner.unused(study)))
+    return _with_levels(learned, study, recipe) if study.by else learned
+
+
+def _with_levels(learned: ImportanceMap, study: Study, recipe: Recipe) -> ImportanceMap:
+    """Adds a map for each level, and compares the participants' own importances under one common model."""
+    tasks = ((recipe, about.level) for about in study.labels())
+    levels: dict[str, list[Tally]] = {}
+    for each in study.map(_level_tallies, tasks, "Comparing"):
+        for level, one in each.items():
+            levels.setdefault(level, []).extend([one] if one.combinations else [])
+    tallies = [(level, one) for level, own in levels.items() for one in own]
+    units = {repr((level, one.participant)): (level, one.participant) for level, one in tallies}
+    common = Learner(
+        [replace(one, participant=repr((level, one.participant))) for level, one in tallies], recipe
+    )
+    importances = (
+        ("importance", entry.label, {units[unit]: value for unit, value in entry.participants.items()})
+        for entry in common.map().entries
+    )
+    maps = {level: Learner(own, recipe).map() for level, own in sorted(levels.items()) if own}
+    return replace(learned, levels=maps, conditions=compare_levels(study.by or "", importances))
+
+
+def _level_tallies(choices: Choices, task: tuple[Recipe, str | None]) -> dict[str, Tally]:
+    return {level: tally(own, task[0]) for level, own in choices.by_level(task[1]).items()}
 
 
 def recipe_for(study: Study, rules: Rules | Name | None, model: Model, visibility: Visibility) -> Recipe:
@@ -100,7 +127,7 @@ class Learner:
         return replace(result, typical=typical, learned=learned, notes=self.notes())
 
     def without(self, participant: str) -> ImportanceMap:
-        """The map that the others teach, fit only for scoring: it has no intervals."""
+        """The map learned from the others, only for scoring: it has no intervals."""
         others = [other for other in self._pooled.participants if other != participant]
         if not (sums := self._pooled.sums(others)).any():
             raise InputError(

@@ -6,12 +6,14 @@ does not depend on where it starts.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from gazeplug.core.grid import Floats, Indices
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _ROUNDS = 100
 _CLOSE = 1e-4  # of the log posterior, in which a fixation weighs about 0.3
@@ -19,7 +21,7 @@ _GROUPS_AT_ONCE = 2048
 
 
 class Block(NamedTuple):
-    """Groups of rivals. No group is empty.
+    """Choice sets. No group is empty.
 
     Attributes:
         starts: each group's first row, and then the number of rows.
@@ -39,7 +41,7 @@ class Block(NamedTuple):
 class Logit:
     """`design` has shape (combinations, effects). Parameters are the effects, then the coefficients."""
 
-    def __init__(self, design: csr_array) -> None:
+    def __init__(self, design: "csr_array") -> None:
         self.design, self._transposed = design, design.T.tocsr()
 
     def expected(self, block: Block, parameters: Floats) -> tuple[float, Floats, Floats]:
@@ -54,8 +56,10 @@ class Logit:
         odds /= sums.repeat(sizes)
         return float(block.won @ utility - stakes @ np.log(sums)), odds, odds * stakes.repeat(sizes)
 
-    def curvature(self, blocks: Sequence[Block], parameters: Floats) -> Floats:
-        """Minus the log likelihood's second derivatives."""
+    def information(self, blocks: Sequence[Block], parameters: Floats) -> Floats:
+        """The observed information: minus the Hessian of the log likelihood."""
+        from scipy.sparse import csr_array
+
         (combinations, effects), total = self.design.shape, np.zeros((len(parameters),) * 2)
         sums = np.zeros((1 + len(parameters) - effects, combinations))
         for block in blocks:
@@ -79,34 +83,34 @@ class Logit:
     def fit(
         self, blocks: Sequence[Block], precision: Floats, near: tuple[Floats, Floats] | None = None
     ) -> Floats:
-        """The likeliest parameters. `near` is a first guess, with about the `curvature` there."""
-        parameters, curvature = near or (np.zeros(len(precision)), None)
-        value, slope = self._posterior(blocks, parameters, precision)
-        inverse = None if curvature is None else np.linalg.inv(curvature + np.diag(precision))
+        """The MAP estimate. `near` is a starting point, with about the `information` there."""
+        parameters, information = near or (np.zeros(len(precision)), None)
+        value, gradient = self._posterior(blocks, parameters, precision)
+        inverse = None if information is None else np.linalg.inv(information + np.diag(precision))
         gain = np.inf
         for _ in range(_ROUNDS):
-            # The curvature is dear, so the old one serves as long as each step gains much less than the last.
-            if inverse is None or slope @ inverse @ slope > gain / 5:
-                inverse = np.linalg.inv(self.curvature(blocks, parameters) + np.diag(precision))
-            step = inverse @ slope
-            if (gain := float(slope @ step)) < _CLOSE:
+            # The Hessian is costly, so the old one serves as long as each step gains much less than the last.
+            if inverse is None or gradient @ inverse @ gradient > gain / 5:
+                inverse = np.linalg.inv(self.information(blocks, parameters) + np.diag(precision))
+            step = inverse @ gradient
+            if (gain := float(gradient @ step)) < _CLOSE:
                 return parameters + step
             while (tried := self._posterior(blocks, parameters + step, precision))[0] < value:
                 step /= 2
-            parameters, (value, slope) = parameters + step, tried
+            parameters, (value, gradient) = parameters + step, tried
         return parameters
 
     def _posterior(
         self, blocks: Sequence[Block], parameters: Floats, precision: Floats
     ) -> tuple[float, Floats]:
         combinations, effects = self.design.shape
-        slope, surplus = -precision * parameters, np.zeros(combinations)
-        value = float(slope @ parameters) / 2
+        gradient, surplus = -precision * parameters, np.zeros(combinations)
+        value = float(gradient @ parameters) / 2
         for block in blocks:
             likelihood, _, seconds = self.expected(block, parameters)
             unexpected = block.won - seconds
             value += likelihood
             surplus += np.bincount(block.combination, unexpected, combinations)
-            slope[effects:] += block.terms @ unexpected
-        slope[:effects] += self._transposed @ surplus
-        return value, slope
+            gradient[effects:] += block.terms @ unexpected
+        gradient[:effects] += self._transposed @ surplus
+        return value, gradient

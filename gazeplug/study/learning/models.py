@@ -13,8 +13,7 @@ from gazeplug.importance.terms import TERMS
 from gazeplug.study.learning.logit import Block, Logit
 from gazeplug.study.learning.pooled import Pooled
 
-# As many fixations as the guess from similar entries is worth.
-_GUESS = 2.0
+_PSEUDO_COUNT = 2.0  # fixations, of the gamma prior
 _TERM_SPREAD = 5.0
 _NORMAL_95 = 1.959964
 
@@ -58,13 +57,13 @@ class Table:
             np.array([0, len(seen)]), seen, np.zeros((0, len(seen))), fixated[seen], np.log(visible[seen])
         )
         logs = self._logit.fit([block], self._precision * unit)
-        guess = np.exp(self._logit.design @ logs)
-        level = fixated.sum() / (visible @ guess)
+        prior_mean = np.exp(self._logit.design @ logs)
+        level = fixated.sum() / (visible @ prior_mean)
         effects = {
             frozenset(): math.log(level),
             **dict(zip(self._pooled.effects, logs.tolist(), strict=True)),
         }
-        return _GUESS + fixated / unit, _GUESS / (level * guess) + visible / unit, effects
+        return _PSEUDO_COUNT + fixated / unit, _PSEUDO_COUNT / (level * prior_mean) + visible / unit, effects
 
 
 class Choice:
@@ -76,7 +75,7 @@ class Choice:
         self._logit, self._effects = Logit(design), len(precision)
         self._precision = np.append(precision, np.full(len(TERMS), _TERM_SPREAD**-2))
         self._whole = self._logit.fit(pooled.blocks(everyone), self._precision * pooled.unit(everyone))
-        self._curvature = self._logit.curvature(pooled.blocks(everyone), self._whole)
+        self._information = self._logit.information(pooled.blocks(everyone), self._whole)
 
         # Only odds within a frame mean anything, so the average object gets 1 in each state of the player.
         player = [effect for effect in pooled.effects if all(name.startswith(PLAYER) for name in effect)]
@@ -90,7 +89,7 @@ class Choice:
     def fit(self, participants: Sequence[str]) -> Fit:
         pooled = self._pooled
         others = pooled.blocks(sorted(set(pooled.participants) - set(participants)))
-        near = self._whole, self._curvature - self._logit.curvature(others, self._whole)
+        near = self._whole, self._information - self._logit.information(others, self._whole)
         parameters = self._logit.fit(
             pooled.blocks(participants), self._precision * pooled.unit(participants), near
         )
@@ -103,7 +102,7 @@ class Choice:
     def interval(self, fit: Fit) -> Floats:
         """By Laplace's approximation."""
         unit, design = self._pooled.unit(self._pooled.participants), self._logit.design
-        covariance = np.linalg.inv(self._curvature / unit + np.diag(self._precision))
+        covariance = np.linalg.inv(self._information / unit + np.diag(self._precision))
         covariance = covariance[: self._effects, : self._effects]
         variance = []
         for start in range(0, len(fit.weights), 1024):

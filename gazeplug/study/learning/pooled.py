@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
 
 from gazeplug.core.grid import Floats
 from gazeplug.importance.combinations import Combination
 from gazeplug.importance.measures import PLAYER
 from gazeplug.study.learning.logit import Block
 from gazeplug.study.learning.tally import Tally
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MAX_PROPERTIES = 500
 MAX_PAIRS = 200
@@ -72,11 +75,13 @@ class Pooled:
         seconds = sum(tally.sums[1].sum() for tally in chosen)
         return sum(tally.squares for tally in chosen) / seconds if seconds else 1.0
 
-    def design(self, own: bool) -> tuple[csr_array, Floats]:
+    def design(self, own: bool) -> tuple["csr_array", Floats]:
         """Which effects each combination has, and their prior precisions.
 
         With `own`, the commonest combinations also have an effect of their own, after the `effects`.
         """
+        from scipy.sparse import eye_array, hstack
+
         ranked = np.argsort(-self.sums(self.participants)[2], kind="stable")[: MAX_OWN if own else 0]
         # A pair or a single property is its own effect already.
         commonest = [place for place in ranked if self.combinations[place] not in self.effects]
@@ -84,7 +89,9 @@ class Pooled:
         spread = [*map(_spread, self.effects)]
         return design, np.array(spread + [_TOGETHER] * len(commonest)) ** -2
 
-    def _effects(self, names: list[str]) -> tuple[list[Combination], csr_array]:
+    def _effects(self, names: list[str]) -> tuple[list[Combination], "csr_array"]:
+        from scipy.sparse import csr_array, hstack
+
         column = {name: column for column, name in enumerate(names)}
         columns = np.array([column[name] for each in self.combinations for name in sorted(each)], int)
         starts = np.cumsum([0, *map(len, self.combinations)])

@@ -1,4 +1,4 @@
-"""Boils one recording down to what a model needs: Eq. 5 and 6, and a bounded sample of its choices."""
+"""Reduces one recording to what a model needs: Eq. 5 and 6, and a bounded sample of its choices."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -10,7 +10,7 @@ from gazeplug.importance.combinations import Combination, Grouping
 from gazeplug.importance.measures import PLAYER
 from gazeplug.importance.rules import Rules
 from gazeplug.importance.terms import TERMS, terms
-from gazeplug.study.fixations.choices import Choices, frame_of_rows
+from gazeplug.study.fixations.choices import Choices
 from gazeplug.study.learning.logit import Block
 
 Model = Literal["choice", "table"]
@@ -61,7 +61,7 @@ def tally(choices: Choices, recipe: Recipe) -> Tally:
     choices = choices.where(grouping.counted[choices.row])  # section 5.3
 
     frame_seconds = np.bincount(choices.frame, choices.seconds, len(features.starts) - 1)
-    frames = frame_of_rows(features)
+    frames = features.frames()
     rows = (grouping.counted & (frame_seconds > 0)[frames]).nonzero()[0]
     frames = frames[rows]
     combinations, places = grouping.distinct(rows)
@@ -93,19 +93,19 @@ def tally(choices: Choices, recipe: Recipe) -> Tally:
 def _sample(
     choices: Choices, middle: Indices, duration: Floats, combination: Indices, recipe: Recipe
 ) -> Block | None:
-    """Each fixation's middle frame, with the winner and its rivals.
+    """Each fixation's middle frame, with the chosen object and its alternatives.
 
-    Past the recipe's `rows`, each rival is kept by the same chance. That leaves the estimate consistent
+    Past the recipe's `rows`, each alternative is kept by the same chance. That leaves the estimate consistent
     (McFadden 1978, the uniform conditioning property).
     """
     features, frames = choices.features, choices.frame[middle]
     rows, starts = features.rows(frames)
     group = np.arange(len(frames)).repeat(np.diff(starts))
     winner = rows == choices.row[middle][group]
-    rival = (combination[rows] >= 0) & ~winner
-    if (rivals := rival.sum()) > recipe.rows:
-        rival &= np.random.default_rng(len(rows)).random(len(rows)) < recipe.rows / rivals
-    kept = rival | (winner & (np.bincount(group[rival], minlength=len(frames)) > 0)[group])
+    alternative = (combination[rows] >= 0) & ~winner
+    if (alternatives := alternative.sum()) > recipe.rows:
+        alternative &= np.random.default_rng(len(rows)).random(len(rows)) < recipe.rows / alternatives
+    kept = alternative | (winner & (np.bincount(group[alternative], minlength=len(frames)) > 0)[group])
     if not kept.any():
         return None
     rows, group = rows[kept], group[kept]

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from gazeplug.core.errors import FileError, InputError, require
+import polars as pl
+
+from gazeplug.core.errors import InputError, require
 from gazeplug.core.storage import write_text
 from gazeplug.importance.map import ImportanceMap
 from gazeplug.study.evaluation.evaluate import Script, evaluate
@@ -15,10 +18,12 @@ from gazeplug.study.outputs import check_replaceable
 from gazeplug.study.report.findings import Findings
 from gazeplug.study.report.page import GENERATOR, render
 from gazeplug.study.report.session import read_session
-from gazeplug.study.report.sheets import Sheets
 from gazeplug.study.study import Name, Study
+from gazeplug.study.tables.sheets import Sheets
+from gazeplug.study.tables.summary import condition_tables
 
-_ENTRY = ("label", "importance", "low", "high", "fixations", "fixated_s", "visible_s")
+_ENTRY: dict[str, type] = {"label": str, "importance": float, "low": float, "high": float, "fixations": int}
+_ENTRY |= {"fixated_s": float, "visible_s": float}
 
 
 def report(
@@ -35,7 +40,8 @@ def report(
     """Write the page, and give its figures.
 
     Args:
-        rules: scripts to evaluate; the first gives the bars. With none, the tags are used.
+        rules: scripts to evaluate; the first gives the bars and the tables' properties.
+            With none, the tags are used.
         map: a finished map to score. With no rules, it gives the bars and nothing is learned.
         csv: a folder for the tables.
         options: those of `Study`.
@@ -46,36 +52,35 @@ def report(
     study, finished = Study(recordings, **options), ImportanceMap.load(map) if map else None
     given: Sequence[Script] = rules if rules or map else [None]
     scripts = [recipe_for(study, script, model, visibility).rules for script in given]
-    try:
-        with Sheets(None if csv is None else Path(csv)) as sheets:
-            findings, read = Findings(sheets), partial(read_session, study.fixations, study.cache)
-            for session in study.visit(read, [str(path) for path in study.paths], "Reading"):
-                findings.add(session)
-            learned, evaluation, notes = finished, None, list[str]()
-            options = {**options, "exclude": (), "model": model, "visibility": visibility}
-            try:
-                learned = learn(study.paths, scripts[0], **options) if scripts else finished
-                notes += learned.notes if learned else ()
-                evaluation = evaluate(study.paths, scripts, maps=[map] if map else [], **options).figures()
-                notes += evaluation["notes"]
-            except InputError as error:  # one participant, or nothing to learn: the rest still stands
-                notes.append(str(error))
-            entries = [
-                [getattr(entry, name) for name in _ENTRY] for entry in (learned.entries if learned else ())
-            ]
-            figures = {
-                **findings.figures(),
-                "importance": [dict(zip(_ENTRY, entry, strict=True)) for entry in entries],
-                "evaluation": evaluation,
-                "notes": list(dict.fromkeys(notes)),
-            }
-            sheets.add("importance", _ENTRY, entries)
-            write_text(output, render(figures, findings, learned, study.fixations))
-            sheets.save()
-    except OSError as error:
-        raise FileError(
-            f"The tables cannot be written to {csv}: {error.strerror}. Choose another folder."
-        ) from error
+    with Sheets(None if csv is None else Path(csv)) as sheets:
+        findings = Findings(study)
+        read = partial(read_session, study.fixations, study.cache, scripts[0] if scripts else None)
+        for session in study.visit(read, study.labels(), "Reading"):
+            findings.add(session)
+            for name, rows in session.tables.items():
+                sheets.add(name, rows)
+        learned, evaluation, notes = finished, None, list[str]()
+        options = {**options, "exclude": (), "model": model, "visibility": visibility}
+        try:
+            learned = learn(study.paths, scripts[0], **options) if scripts else finished
+            notes += learned.notes if learned else ()
+            evaluation = evaluate(study.paths, scripts, maps=[map] if map else [], **options).figures()
+            notes += evaluation["notes"]
+        except InputError as error:  # one participant, or nothing to learn: the rest still stands
+            notes.append(str(error))
+        entries = [
+            {name: getattr(it, name) for name in _ENTRY} for it in (learned.entries if learned else ())
+        ]
+        figures = findings.figures()
+        figures.update(importance=entries, evaluation=evaluation, notes=list(dict.fromkeys(notes)))
+        compared = [learned.conditions if learned else None, evaluation["conditions"] if evaluation else None]
+        for more, key in product(filter(None, compared), ("means", "differences")):
+            figures["conditions"][key] += more[key]
+        sheets.add("importance", pl.DataFrame(entries, _ENTRY))
+        for name, rows in condition_tables(figures["conditions"]).items():
+            sheets.add(name, rows)
+        write_text(output, render(figures, findings, learned, study.fixations))
+        sheets.save()
     return figures
 
 

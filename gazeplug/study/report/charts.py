@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-import cv2
 import numpy as np
 
 from gazeplug.core.errors import require
 from gazeplug.core.grid import Floats
 from gazeplug.importance.content import Entry
-from gazeplug.study.report.quality import POOR_ERROR
+from gazeplug.study.tables.quality import POOR_ERROR
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,12 +38,15 @@ def importance(entries: Sequence[Entry], model: str) -> str:
     """Bars for all participants together and boxes of each one's own figure (Bernhard et al., Fig. 7)."""
     with _figure(10, 0.7 + 0.34 * len(entries)) as figure:
         axes, places = figure.subplots(), np.arange(len(entries))
-        axes.barh(places, [entry.importance for entry in entries], 0.76, color=PALE)
-        if own := {
-            at: list(entry.participants.values()) for at, entry in enumerate(entries) if entry.participants
-        }:
+        values = np.array([entry.importance for entry in entries])
+        own = {at: np.array([*it.participants.values()]) for at, it in enumerate(entries) if it.participants}
+        shown = np.concatenate([values, *own.values(), [] if model == "table" else [1.0]])
+        # Odds are ratios, so their bars grow either way from 1. A participant's 0 lies on the left edge.
+        base, left = (0, 0) if model == "table" else (1, shown[shown > 0].min() / 1.5)
+        axes.barh(places, values - base, 0.76, base, color=PALE)
+        if own:
             axes.boxplot(
-                list(own.values()),
+                [each.clip(left) for each in own.values()],
                 positions=list(own),
                 widths=0.36,
                 orientation="horizontal",
@@ -56,12 +58,15 @@ def importance(entries: Sequence[Entry], model: str) -> str:
         if model == "table":
             axes.set_xlabel("time fixated over time visible")
         else:
-            axes.set_xscale("symlog", linthresh=1, linscale=0.4)
-            axes.set_xticks([0, *np.outer(10 ** np.arange(7), [1, 2, 5]).flat])
+            axes.set_xscale("log")
+            axes.set_xticks(
+                np.outer(10.0 ** np.arange(-7, 8), [1, 2, 5] if shown.max() < 1e4 * left else [1]).ravel()
+            )
+            axes.minorticks_off()
             axes.xaxis.set_major_formatter("{x:g}")
             axes.axvline(1, color=GREY, linestyle=":")
             axes.set_xlabel("odds against an average object of the same size, saliency and place (log scale)")
-        axes.set(ylim=(len(entries) - 0.4, -0.6), xlim=(0, 1.1 * axes.dataLim.xmax))
+        axes.set(ylim=(len(entries) - 0.4, -0.6), xlim=(left, 1.1 * shown.max()))
         axes.grid(axis="x")
         return _svg(figure)
 
@@ -112,15 +117,6 @@ def accuracy(time: Floats, recorded: Floats, corrected: Floats, edges: Floats, l
         return _svg(figure)
 
 
-def heat_map(seconds: Floats, aspect: float) -> str:
-    """Blurred a little, and scaled to its own peak. The root keeps all but the peak from going black."""
-    blurred = cv2.GaussianBlur(seconds, (0, 0), 1.2, borderType=cv2.BORDER_CONSTANT)
-    size = (round(400 * min(aspect, 1)) or 1, round(400 / max(aspect, 1)) or 1)
-    levels = cv2.resize(np.sqrt(blurred / (blurred.max() or 1)), size, interpolation=cv2.INTER_CUBIC)
-    colours = cv2.applyColorMap((levels.clip(0, 1) * 255).astype(np.uint8), cv2.COLORMAP_INFERNO)
-    return _address("image/jpeg", cv2.imencode(".jpg", colours, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes())
-
-
 @contextmanager
 def _figure(width: float, height: float, layout: str | None = "constrained") -> Iterator["Figure"]:
     with require("matplotlib", "report").rc_context(_STYLE), warnings.catch_warnings():
@@ -131,10 +127,10 @@ def _figure(width: float, height: float, layout: str | None = "constrained") -> 
 def _svg(figure: "Figure") -> str:
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None}, transparent=True)
-    return _address("image/svg+xml", file.getvalue())
+    return data_address("image/svg+xml", file.getvalue())
 
 
-def _address(kind: str, content: bytes) -> str:
+def data_address(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gazeplug.core.grid import Floats, Indices
+from gazeplug.core.grid import Floats
 from gazeplug.study.fixations.objects import ObjectFixations
-from gazeplug.study.report.exposure import label
+from gazeplug.study.tables.exposure import label
 
 SCREEN = (54, 96)
 WITHIN = (30, 30)
@@ -21,9 +21,9 @@ def on_screen(fixations: ObjectFixations) -> dict[str, Floats]:
     return maps
 
 
-def within_objects(fixations: ObjectFixations, rows: Indices) -> dict[str, Floats]:
-    """A map for each set of tags in the foreground. `rows` are those of `fixated_rows`."""
-    features = fixations.features
+def within_objects(fixations: ObjectFixations) -> dict[str, Floats]:
+    """A map for each set of tags in the foreground."""
+    features, rows = fixations.features, fixations.row
     counted = np.append(features.foreground, False)[rows]
     rows, (x, y), seconds = rows[counted], fixations.path[counted].T, fixations.seconds[counted]
     left, right, top, bottom = (features.columns[name][rows] for name in ("bw_x", "bw_X", "bw_Y", "bw_y"))

@@ -4,16 +4,30 @@ import math
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
+
 from gazeplug.core.errors import require
-from gazeplug.core.grid import Floats
 from gazeplug.importance.map import ImportanceMap
 from gazeplug.study.fixations.objects import FixationOptions
-from gazeplug.study.report import charts, heat
+from gazeplug.study.report import charts, heat, pictures
 from gazeplug.study.report.findings import Findings
-from gazeplug.study.report.quality import POOR_ERROR
+from gazeplug.study.report.pictures import Heat
+from gazeplug.study.tables.quality import POOR_ERROR
 
 BARS, HEAT_MAPS, ROWS = 24, 12, 500
 """The most of each that a page shows. The CSV files hold every row."""
+MEASURES = {
+    "fixations_per_s": "Fixations a second",
+    "fixation_duration_s": "Mean fixation, s",
+    "saccade_amplitude_deg": "Mean saccade, °",
+    "blinks_per_min": "Blinks a minute",
+    "data_loss": "Share of gaze lost",
+    "looked_share": "Looked at, of the time seen",
+    "noticed_share": "Share noticed",
+    "time_to_first_look_s": "Time to first look, s",
+    "importance": "Importance",
+    "nif": "NIF",
+}
 GENERATOR = '<meta name="generator" content="gazeplug">'
 """The line of page.html by which an earlier report is known."""
 
@@ -29,9 +43,13 @@ def render(
     entries = learned.entries if learned else ()
     commonest = set(sorted(entries, key=lambda entry: (-entry.fixations, -entry.visible_s))[:BARS])
     bars = [entry for entry in entries if entry in commonest]
-    phases = {name or "(before any phase)": seconds for name, seconds in findings.on_screen.items()}
-    screens = {"(all)": sum(phases.values()), **(phases if len(phases) > 1 else {})} if phases else {}
-    within = dict(sorted(findings.within_objects.items(), key=lambda item: -item[1].sum()))
+    screens = {name or "(before any phase)": it for name, it in findings.on_screen.items()}
+    if screens:
+        whole = Heat(
+            np.sum([it.seconds for it in screens.values()], 0), max(screens.values(), key=Heat.total).backdrop
+        )
+        screens = {"(all)": whole, **(screens if len(screens) > 1 else {})}
+    within = dict(sorted(findings.within_objects.items(), key=lambda item: -item[1].total()))
     maps = figures["evaluation"]["maps"] if figures["evaluation"] else []
     return environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8")).render(
         figures,
@@ -43,13 +61,15 @@ def render(
         within=_heat_maps(within, 1),
         inset=100 * heat.MARGIN / (1 + 2 * heat.MARGIN),
         accuracies=findings.charts,
+        scan_paths=findings.scan_paths[:HEAT_MAPS],
+        thumbnails=findings.thumbnails,
+        measures=MEASURES,
         most={"bars": BARS, "rows": ROWS, "error": POOR_ERROR},
     )
 
 
-def _heat_maps(maps: dict[str, Any], aspect: float) -> list[tuple[str, float, str]]:
-    shown: list[tuple[str, Floats]] = list(maps.items())[:HEAT_MAPS]
-    return [(name, float(seconds.sum()), charts.heat_map(seconds, aspect)) for name, seconds in shown]
+def _heat_maps(maps: dict[str, Heat], aspect: float) -> list[tuple[str, float, str]]:
+    return [(name, it.total(), pictures.heat_map(it, aspect)) for name, it in list(maps.items())[:HEAT_MAPS]]
 
 
 def _shown(value: float | None, form: str = ".2f", unit: str = "") -> str:

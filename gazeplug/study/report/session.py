@@ -1,60 +1,91 @@
 """All that the report needs of one recording, small enough to come back from another process."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gazeplug.core.grid import Floats
+import numpy as np
+import polars as pl
+
+from gazeplug.importance.rules import Rules
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations import cache
-from gazeplug.study.fixations.objects import FixationOptions, read_fixations
-from gazeplug.study.report import charts, heat
-from gazeplug.study.report.exposure import Exposure, exposures, fixated_rows, fixated_tags
-from gazeplug.study.report.quality import errors, losses, quality
+from gazeplug.study.fixations.objects import FixationOptions, ObjectFixations, fixations_of
+from gazeplug.study.report import charts, heat, pictures
+from gazeplug.study.report.pictures import Heat, Picture
+from gazeplug.study.study import Labels
+from gazeplug.study.tables.quality import errors, losses
+from gazeplug.study.tables.recording import Source, Tables, tables_of
 
-FIXATION_COLUMNS = ("start_s", "duration_s", "x", "y", "pursuit", "object", "tags", "phase")
-ACCURACY_COLUMNS = ("time_s", "drift_x_deg", "drift_y_deg", "error_recorded_deg", "error_corrected_deg")
+_THUMBNAILS, _SCAN_PATHS = 500, 2  # of each recording, at the most
 
 
 class Session(NamedTuple):
-    quality: dict[str, Any]
-    chart: str
+    """`thumbnails` are under each object's id and tags, and under the tags alone."""
+
+    tables: Tables
+    chart: tuple[str, str, str]
     aspect: float
-    exposures: list[Exposure]
-    fixations: list[tuple[Any, ...]]
-    accuracy: list[tuple[float, ...]]
-    on_screen: dict[str, Floats]
-    within_objects: dict[str, Floats]
+    on_screen: dict[str, Heat]
+    within_objects: dict[str, Heat]
+    scan_paths: list[tuple[str, str]]
+    thumbnails: dict[tuple[int, str] | str, str]
 
 
-def read_session(options: FixationOptions, cached: bool, path: Path, name: str) -> Session:
-    """`name` is the file's as the user gave it."""
-    fixations = read_fixations(path, options)
-    rows = fixated_rows(fixations)
-    tags = fixated_tags(fixations, rows)
+def read_session(
+    options: FixationOptions, cached: bool, rules: Rules | None, path: Path, about: Labels
+) -> Session:
     with Recording(path) as recording:
-        figures, seen = quality(recording, fixations, options.drift), exposures(recording, fixations, tags)
-        lost, (width, height) = losses(recording), recording.size_at([recording.end])[0]
+        found = fixations_of(recording, options)
+        tables = tables_of(Source(recording, found, options), about, rules)
+        crops = _crops(recording, found, tables)
+        views, phase = found.views[found.frame], found.phase[found.fixation]
+        backdrops = [pictures.typical_frame(recording, views[phase == at]) for at in range(len(found.phases))]
+        scan_paths = [
+            (f"{recording.participant}{name and f', {name}'}: from {drawn[0]:.1f} s", drawn[1])
+            for at, name in enumerate(found.phases[:_SCAN_PATHS])
+            if (drawn := pictures.scan_path(recording, found, np.flatnonzero(found.phase == at)))
+        ]
+        drift, (width, height) = found.drift, recording.size_at([recording.end])[0]
+        chart = charts.accuracy(drift.time, *errors(drift), *losses(recording)) if found.events else ""
     if cached:
-        cache.remember(path, options, fixations)
-    drift, gazed = fixations.drift, options.crosshair is None
-    columns = (
-        fixations.start,
-        fixations.duration,
-        fixations.x,
-        fixations.y,
-        fixations.pursuit,
-        fixations.object,
-    )
-    phases = [fixations.phases[place] for place in fixations.phase.tolist()]
+        cache.remember(path, options, found)
     return Session(
-        {"file": name, **figures, "doubts": figures["doubts"] if gazed else []},
-        charts.accuracy(drift.time, *errors(drift), *lost) if gazed else "",
+        tables | {"objects": tables["objects"].drop("view")},
+        (found.participant, about.file, chart),
         width / height,
-        seen,
-        list(zip(*(column.tolist() for column in columns), tags, phases, strict=True)),
-        list(
-            zip(*(column.tolist() for column in (drift.time, *drift.offset.T, *errors(drift))), strict=True)
-        ),
-        heat.on_screen(fixations),
-        heat.within_objects(fixations, rows),
+        {
+            name: Heat(it, backdrop)
+            for (name, it), backdrop in zip(heat.on_screen(found).items(), backdrops, strict=True)
+        },
+        {tags: Heat(it, crops.get(tags)) for tags, it in heat.within_objects(found).items()},
+        scan_paths,
+        {key: pictures.jpeg(crop) for key, crop in crops.items()},
     )
+
+
+def _crops(
+    recording: Recording, found: ObjectFixations, tables: Tables
+) -> dict[tuple[int, str] | str, Picture]:
+    """Each object during its longest fixation, or else at its largest. The most looked at stand for tags."""
+    if not len(recording.pictured):
+        return {}
+    fixations = tables["fixations"].select(
+        "object", "tags", "duration_s", view=found.views[found.frame[found.middle]]
+    )
+    longest = {(id, tags): view for id, tags, _, view in fixations.sort("duration_s", "view").rows()}
+    objects = (
+        tables["objects"]
+        .filter(~pl.col("background"))
+        .sort("looked_s", "seen_s", descending=True, maintain_order=True)
+    )
+    rows = objects.unique(["object", "tags"], keep="first", maintain_order=True).select(
+        "object", "tags", "view"
+    )
+    views = {(id, tags): longest.get((id, tags), view) for id, tags, view in rows[:_THUMBNAILS].rows()}
+    cropped = pictures.crops(recording, [(view, id) for (id, _), view in views.items()])
+    crops: dict[tuple[int, str] | str, Picture] = {}
+    for (id, tags), view in views.items():
+        if (view, id) in cropped:
+            crops[id, tags] = cropped[view, id]
+            crops.setdefault(tags, cropped[view, id])
+    return crops

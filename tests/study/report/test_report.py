@@ -1,5 +1,7 @@
+import base64
 import csv
 import html
+import io
 import json
 import re
 import shutil
@@ -8,11 +10,12 @@ import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import gazeplug as gp
+from gazeplug.importance.content import Entry
 from gazeplug.study.fixations.objects import read_fixations
-from gazeplug.study.report import heat
-from gazeplug.study.report.exposure import fixated_rows
+from gazeplug.study.report import charts, heat
 from tests.recording.synthetic import Playtest, record, view
 
 HOSTILE = "=<script>document.title='ran'</script>$\\x$\x01敵"
@@ -81,7 +84,7 @@ def test_heat_lies_where_the_eye_was(advert):
     fixations = read_fixations(advert)
     screen, within = (
         heat.on_screen(fixations)[""],
-        heat.within_objects(fixations, fixated_rows(fixations))["advert"],
+        heat.within_objects(fixations)["advert"],
     )
     assert screen[:27, 48:].sum() == pytest.approx(1, abs=0.06) and screen[27:, :48].sum() > 4.8
     assert np.unravel_index(within.argmax(), within.shape) == pytest.approx((10, 20), abs=2)
@@ -177,3 +180,36 @@ def test_a_slip_cannot_destroy_a_recording(cli, advert):
 def test_the_missing_extra_is_named(cli, advert, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert "'report' extra" in cli("report", advert).err
+
+
+def test_pictures_of_the_game_go_in_only_if_they_were_recorded(cli, advert, tmp_path):
+    picture = np.full((150, 200, 3), (0, 120, 0), np.uint8)
+    picture[25:50, 125:175] = 0, 0, 255
+    boxes = {1: (100, 400, 200, 500), 7: (500, 100, 700, 200)}
+    path = record(tmp_path / "b.gaze", 3, lambda t: view(t, boxes, picture=picture), lambda t: (150, 450))
+
+    def shown(recording, kind):
+        cli("report", recording, "-o", tmp_path / "r.html")
+        tags = re.findall(rf"<img[^>]*{kind}[^>]*>", (tmp_path / "r.html").read_text("utf-8"))
+        found = (base64.b64decode(re.search('base64,([^"]*)', tag)[1]) for tag in tags)
+        return [np.asarray(Image.open(io.BytesIO(content)), int) for content in found]
+
+    for kind in "Heat map of the screen", "Scan path":
+        (drawn,) = shown(path, kind)
+        assert drawn[10, 10] == pytest.approx((0, 120, 0), abs=12) and drawn[270, 83, 0] > 100
+    assert shown(path, "thumbnail")[-1][24, 48] == pytest.approx((0, 0, 255), abs=12)
+    assert not shown(advert, "thumbnail") and not shown(advert, "Scan path")
+
+
+def test_the_importance_axis_is_logarithmic():
+    entries = [Entry((name,), value, value, value, 5, 1, 1) for name, value in (("a", 10), ("b", 0.1))]
+    svg = base64.b64decode(charts.importance(entries, "choice").split(",")[1]).decode()
+    places = {text: float(x) for x, text in re.findall(r'<text[^>]* x="([\d.]+)"[^>]*>([\d.]+)<', svg)}
+    assert places["10"] - places["1"] == pytest.approx(places["1"] - places["0.1"])
+
+
+def test_control_characters_in_names_do_not_reach_the_terminal(cli, study, tmp_path):
+    by = "--by", "phase"
+    for command in ("learn", "-o", tmp_path / "m.json"), ("evaluate",), ("evaluate", "--phase", "none"):
+        result = cli(command[0], study, *command[1:], *by)
+        assert "\\x01" in result.out + result.err and "\x01" not in result.out + result.err

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gazeplug.study.evaluation.metrics import Score, kl_distance, score, t_test
+from gazeplug.study.conditions.statistics import t_test
+from gazeplug.study.evaluation.metrics import Score, kl_distance, score
 from gazeplug.study.evaluation.results import Evaluation
 from tests.importance.made import choices, frame
 

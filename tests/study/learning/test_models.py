@@ -163,7 +163,7 @@ def test_the_fit_is_what_a_general_optimiser_finds():
     fitted = logit.fit(blocks, precision)
     assert fitted == pytest.approx(optimize.minimize(loss, np.zeros(6)).x, abs=1e-3)
     bend = optimize.approx_fprime(fitted, lambda at: optimize.approx_fprime(at, loss, 1e-4), 1e-4)
-    assert logit.curvature(blocks, fitted) + np.diag(precision) == pytest.approx(bend, abs=0.01)
+    assert logit.information(blocks, fitted) + np.diag(precision) == pytest.approx(bend, abs=0.01)
 
 
 def test_on_real_scenes_the_default_reaches_its_nif(shared, ctx):

@@ -1,0 +1,1 @@
+"""Compares conditions: participants' attributes, and statistics over participants."""

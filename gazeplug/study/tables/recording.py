@@ -1,0 +1,148 @@
+"""The tables of one recording."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from gazeplug.core.grid import Floats
+from gazeplug.eye import measures
+from gazeplug.importance.rules import Rules
+from gazeplug.recording.reader import Recording
+from gazeplug.study.fixations.objects import FixationOptions, ObjectFixations, fixations_of
+from gazeplug.study.fixations.pairs import eye_in_degrees
+from gazeplug.study.fixations.spans import Spans
+from gazeplug.study.study import Labels
+from gazeplug.study.tables import quality, visits
+from gazeplug.study.tables.exposure import exposures, labels
+from gazeplug.study.tables.sheets import frame
+
+Tables = dict[str, pl.DataFrame]
+
+_WHOLE = Spans(np.array([-np.inf]), np.array([np.inf]), [""])
+
+
+class Source(NamedTuple):
+    """What the tables are made from."""
+
+    recording: Recording
+    fixations: ObjectFixations
+    options: FixationOptions
+
+
+def read_tables(
+    options: FixationOptions, rules: Rules | None, gaze: bool, path: Path, about: Labels
+) -> Tables:
+    with Recording(path) as recording:
+        tables = tables_of(Source(recording, fixations_of(recording, options), options), about, rules, gaze)
+    return tables | {"objects": tables["objects"].drop("view")}
+
+
+def tables_of(source: Source, about: Labels, rules: Rules | None, gaze: bool = False) -> Tables:
+    """Every table has `file` and `participant`, its own columns, `phase`, `window`, and then the attributes.
+
+    Without a cut, the tables of sums are over the whole recording, and `window` is empty.
+    """
+    recording, found, options = source
+    fixations = _fixations(source, rules)
+    parts = found.spans if options.cut else _WHOLE
+    summed = fixations if options.cut else fixations.with_columns(pl.col("span") * 0)
+    visited = visits.visits(summed)
+    timed = _timed(source, gaze)
+    of_moments = {
+        "fixations": fixations,
+        "visits": visited
+        if options.cut
+        else _placed(visited, found.spans, visited["start_s"] + visited["duration_s"] / 2),
+        **{name: _placed(rows, found.spans, rows.to_series(0)) for name, rows in timed.items()},
+    }
+    of_parts = {
+        "objects": exposures(recording, parts, summed),
+        "transitions": visits.transitions(visited),
+        "recordings": quality.quality(recording, found, parts, options),
+    }
+    whose = {"file": about.file, "participant": recording.participant}
+    return {
+        name: _labelled(rows, spans, bool(options.cut), whose, about.attributes)
+        for spans, group in ((found.spans, of_moments), (parts, of_parts))
+        for name, rows in group.items()
+    }
+
+
+def _fixations(source: Source, rules: Rules | None) -> pl.DataFrame:
+    recording, found, _ = source
+    features, row = found.features, found.row[found.middle]
+    x_deg, y_deg = _from_centre(recording, found.start + recording.start, found.x, found.y)
+    columns = {
+        "start_s": found.start,
+        "duration_s": found.duration,
+        "x": found.x,
+        "y": found.y,
+        "pursuit": found.pursuit,
+        "object": found.object,
+        "tags": labels(features.kinds, np.append(features.kind, 0)[row]),
+        "span": found.span,
+        "x_deg": x_deg,
+        "y_deg": y_deg,
+        "background": ~np.append(features.foreground, True)[row],
+    }
+    if rules:
+        selected, excluded = rules.apply(features)
+        for name, flags in zip((*rules.selection, "Exclude"), (*selected, excluded), strict=True):
+            taken = name in columns or name in ("file", "participant", "phase", "window")
+            columns[f"rule_{name}" if taken else name] = np.append(flags, False)[row]
+    return frame(columns)
+
+
+def _timed(source: Source, with_gaze: bool) -> Tables:
+    """The tables whose first column is a moment."""
+    recording, found, _ = source
+    drift, marks, events = found.drift, recording.marks, recording.events
+    recorded, corrected = quality.errors(drift)
+    tables = {
+        "accuracy": frame(
+            {"time_s": drift.time, "drift_x_deg": drift.offset[:, 0], "drift_y_deg": drift.offset[:, 1]}
+            | {"error_recorded_deg": recorded, "error_corrected_deg": corrected}
+        ),
+        "marks": pl.DataFrame(
+            [(time - recording.start, name) for time, name in marks],
+            {"time_s": float, "mark": str},
+            orient="row",
+        ),
+        "events": pl.DataFrame(
+            [(it.time - recording.start, it.kind, it.object or 0, it.duration) for it in events],
+            {"time_s": float, "event": str, "object": int, "duration_s": float},
+            orient="row",
+        ),
+    }
+    if found.events is not None:
+        eye, gaze = eye_in_degrees(recording), recording.gaze
+        tables["saccades"] = frame(measures.saccades(eye, found.events))
+        tables["blinks"] = frame(measures.blinks(eye))
+        if with_gaze:
+            x, y = np.array([gaze.x, gaze.y]) / recording.size_at(gaze.time).T
+            x_deg, y_deg = _from_centre(recording, gaze.time, x, y)
+            tables["gaze"] = frame({"time_s": eye.time, "x": x, "y": y, "x_deg": x_deg, "y_deg": y_deg})
+    return tables
+
+
+def _from_centre(recording: Recording, times: Floats, x: Floats, y: Floats) -> Floats:
+    """Fractions of the frame as degrees from its centre."""
+    return (np.array([x, y]) - 0.5) * (recording.size_at(times) / recording.px_per_degree_at(times)).T
+
+
+def _placed(rows: pl.DataFrame, spans: Spans, times: pl.Series) -> pl.DataFrame:
+    return rows.with_columns(span=spans.index(times.to_numpy())).filter(pl.col("span") >= 0)
+
+
+def _labelled(
+    rows: pl.DataFrame, spans: Spans, cut: bool, whose: Mapping[str, str], attributes: Mapping[str, str]
+) -> pl.DataFrame:
+    window = (rows["span"] + 1).cast(pl.Int64) if cut else pl.lit(None, pl.Int64)
+    phase = pl.Series(spans.phase, dtype=pl.String).gather(rows["span"])
+    rows = rows.with_columns(span=phase, window=window).rename({"span": "phase"})
+    own = {f"participant_{name}" if name in rows else name: value for name, value in attributes.items()}
+    rows = rows.with_columns(pl.lit(value, pl.String).alias(name) for name, value in {**whose, **own}.items())
+    return rows.select(*whose, pl.exclude(list(whose)))
