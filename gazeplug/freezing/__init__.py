@@ -4,4 +4,5 @@ from pathlib import Path
 
 
 def hook_folders() -> list[str]:
-    return [str(Path(__file__).parent)]
+    here = Path(__file__).parent
+    return [str(here), str(here / "dependencies")]

@@ -20,6 +20,8 @@ _INTERACTIVE = _VALID = 1
 # Polled, as Tobii's reference allows, because tobii_wait_for_callbacks changed its arguments in version 3.
 _POLL_EVERY = 0.003
 _SYNCHRONISE_EVERY = 30.0
+# Not a literal in the call, or PyInstaller would bundle the library, which Tobii's licence does not allow.
+_LIBRARY = "tobii_stream_engine"
 _ADVICE = "Check that the tracker is plugged in and that Tobii's own software sees it."
 _PYTHON_BITS = 8 * ctypes.sizeof(c_void_p)
 
@@ -125,12 +127,12 @@ class StreamEngine:
 
 def find_library() -> Path | None:
     """Where Stream Engine is installed, if it is. A copy that this program can load comes first."""
-    places = [Path("/usr/lib/tobii/libtobii_stream_engine.so")]
+    places = [Path(f"/usr/lib/tobii/lib{_LIBRARY}.so")]
     for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMW6432"):
         if programs := os.environ.get(variable):
-            places += sorted(Path(programs, "Tobii").rglob("tobii_stream_engine.dll"))
+            places += sorted(Path(programs, "Tobii").rglob(f"{_LIBRARY}.dll"))
     files = sorted(filter(Path.is_file, places), key=lambda path: _bits(path) != _PYTHON_BITS)
-    found = files[0] if files else ctypes.util.find_library("tobii_stream_engine")
+    found = files[0] if files else ctypes.util.find_library(_LIBRARY)
     return Path(found) if found else None
 
 

@@ -1,0 +1,3 @@
+"""NumPy prints its configuration without yaml too."""
+
+excludedimports = ["yaml"]
