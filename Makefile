@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 DEMO_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libglx-mesa0 libglib2.0-0 python3-venv
-TEST_PACKAGES := $(DEMO_PACKAGES) xvfb xdotool
+TEST_PACKAGES := $(DEMO_PACKAGES) binutils xvfb xdotool
+WINE_PACKAGES := $(DEMO_PACKAGES) wine wine64 xauth xvfb
 
 # On Debian and its kin, installs those of the packages that are missing.
 define debian
@@ -16,7 +17,7 @@ define debian
 	fi
 endef
 
-.PHONY: demo fps test lint demo-packages test-packages
+.PHONY: demo fps test lint dist dist-windows demo-packages test-packages freeze-packages wine-packages
 
 demo: .venv/base
 	$(BIN)/gazeplug-demo ships $(ARGS)
@@ -34,11 +35,25 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The demos as a folder that a player starts with a double click.
+dist: .venv/freeze
+	-$(BIN)/python -m tests.webcam.fetch_models
+	GAZEPLUG_MODELS=$(wildcard $(CURDIR)/.models) $(BIN)/pyinstaller --noconfirm --clean --log-level WARN .ci/dist.spec
+
+dist-windows:
+	.ci/wine -m PyInstaller --noconfirm --clean --log-level WARN --workpath build/wine/dist --distpath dist/windows .ci/dist.spec
+
 demo-packages:
 	$(call debian,$(DEMO_PACKAGES))
 
 test-packages:
 	$(call debian,$(TEST_PACKAGES))
+
+freeze-packages:
+	$(call debian,binutils)
+
+wine-packages:
+	$(call debian,$(WINE_PACKAGES))
 
 $(BIN)/python: | demo-packages
 	$(PYTHON) -m venv .venv
@@ -47,6 +62,10 @@ $(BIN)/python: | demo-packages
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+.venv/freeze: .venv/base | freeze-packages
+	$(BIN)/pip install --quiet --constraint constraints.txt pyinstaller
+	touch $@
+
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python test-packages
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@ .venv/base
+	touch .venv/base .venv/freeze $@

@@ -8,7 +8,7 @@ from contextlib import closing
 from time import perf_counter
 
 from gazeplug.core.errors import GazeplugError
-from gazeplug.core.samples import Point
+from gazeplug.core.samples import FARTHEST, Point
 from gazeplug.core.screen import Space
 from gazeplug.sources.base import Source, Status
 from gazeplug.sources.clock import Clock, Reading
@@ -17,8 +17,6 @@ Stream = Generator[Sequence[Reading], None, None]
 
 WAIT = 0.05
 """Seconds for which a stream may wait before it yields, so that closing is prompt."""
-FARTHEST = 10.0
-"""Monitors' widths. No eye looks further off; trackers use such values to say that they have lost it."""
 
 # Each waking takes the GIL from the game, so a fast tracker is read in batches, this many seconds apart.
 _REST = 0.002

@@ -20,6 +20,18 @@ from gazeplug.sources.tobii import StreamEngine
 
 _V4L2 = Path("/sys/class/video4linux")
 _KSCATEGORY_VIDEO_CAMERA = uuid.UUID("e5323777-f976-4f5b-9b55-b94699c46e44")
+_PRESENT_INTERFACES = 0x12  # DIGCF_PRESENT | DIGCF_DEVICEINTERFACE
+
+
+class _DeviceInterface(ctypes.Structure):
+    """SP_DEVICE_INTERFACE_DATA"""
+
+    _fields_ = (
+        ("size", ctypes.c_uint32),
+        ("category", ctypes.c_byte * 16),
+        ("flags", ctypes.c_uint32),
+        ("reserved", ctypes.c_void_p),
+    )
 
 
 def find_sources() -> Future[list[str]]:
@@ -82,9 +94,12 @@ def _cameras() -> list[str]:
 
 
 def _windows_cameras() -> int:
-    devices, size = ctypes.CDLL("cfgmgr32.dll"), ctypes.c_ulong()
-    category, present = _KSCATEGORY_VIDEO_CAMERA.bytes_le, 0
-    devices.CM_Get_Device_Interface_List_SizeW(ctypes.byref(size), category, None, present)
-    names = ctypes.create_unicode_buffer(size.value + 1)
-    devices.CM_Get_Device_Interface_ListW(category, None, names, size, present)
-    return sum(map(bool, "".join(names).split("\0")))
+    """By SetupAPI, since Wine aborts a program that asks the configuration manager for the list."""
+    setup, category = ctypes.CDLL("setupapi.dll"), _KSCATEGORY_VIDEO_CAMERA.bytes_le
+    setup.SetupDiGetClassDevsW.restype = ctypes.c_void_p
+    devices = ctypes.c_void_p(setup.SetupDiGetClassDevsW(category, None, None, _PRESENT_INTERFACES))
+    interface, count = _DeviceInterface(ctypes.sizeof(_DeviceInterface)), 0
+    while setup.SetupDiEnumDeviceInterfaces(devices, None, category, count, ctypes.byref(interface)):
+        count += 1
+    setup.SetupDiDestroyDeviceInfoList(devices)
+    return count

@@ -7,7 +7,7 @@ import socket
 from time import perf_counter
 
 from gazeplug.core.errors import SourceError
-from gazeplug.core.screen import Layout, Rect
+from gazeplug.core.screen import Rect
 from gazeplug.sources.address import Address
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
 from gazeplug.sources.clock import Reading
@@ -34,12 +34,7 @@ class GazepointSource(BackgroundSource):
         self.address = Address.parse(address, PORT)
         self.advice = f"Check that Gazepoint Control runs at {self.address} and sees its camera."
         self._told: Rect | None = None
-        self._chosen: Rect | None = None
         self.start()
-
-    def poll(self, now: float, layout: Layout) -> None:
-        if self._told and self.monitor is self._chosen:  # one that the user gave stays
-            self.monitor = self._chosen = None if _is_scaled(layout.monitor, self._told) else self._told
 
     def stream(self) -> Stream:
         with socket.create_connection(self.address, _CONNECT_WITHIN) as connection:
@@ -59,10 +54,8 @@ class GazepointSource(BackgroundSource):
                 readings, unread = parser.feed(data)
                 for message in unread:
                     self.reject(message)
-                if local and parser.monitor is not self._told:
-                    self._told = parser.monitor
-                    if self.monitor is self._chosen:
-                        self.monitor = self._chosen = self._told
+                if local and parser.monitor and self.monitor is self._told:  # one that the user gave stays
+                    self.monitor = self._told = parser.monitor
                 yield readings
 
 
@@ -95,14 +88,6 @@ class Parser:
             except (KeyError, ValueError):
                 unread.append(message.strip())
         return readings, unread
-
-
-def _is_scaled(units: Rect, pixels: Rect) -> bool:
-    """Whether these are one monitor, as a toolkit on a scaled desktop sees it and as the server does."""
-    scale = pixels.width / units.width
-    # Windows scales a monitor's corner for some programs, and not for others.
-    miss = min(math.dist(pixels[:2], (units.x * factor, units.y * factor)) for factor in (1, scale))
-    return scale != 1 and max(miss, abs(pixels.height - units.height * scale)) <= 2 * scale
 
 
 def _reading(fields: dict[bytes, bytes]) -> Reading:

@@ -8,9 +8,10 @@ from contextlib import suppress
 from time import perf_counter
 
 from gazeplug.core.errors import SourceError
+from gazeplug.core.samples import FARTHEST
 from gazeplug.core.screen import Layout
 from gazeplug.sources.address import Address
-from gazeplug.sources.background import FARTHEST, WAIT, BackgroundSource, Stream
+from gazeplug.sources.background import WAIT, BackgroundSource, Stream
 from gazeplug.sources.clock import Reading
 
 LONGEST_DATAGRAM = 1 << 16

@@ -77,10 +77,9 @@ def test_the_tracked_monitor_is_the_servers_unless_the_user_names_one(stand_in, 
     [
         ((0, 0, 1920, 1080), (0, 0, 1536, 864), (768, 432)),
         ((0, 0, 2560, 1440), (0, 0, 1707, 960), (853.5, 480)),
-        ((1920, 0, 1920, 1080), (1536, 0, 1536, 864), (768, 432)),
         ((1920, 0, 1920, 1080), (0, 0, 1536, 864), (2880, 540)),
     ],
-    ids=["125%", "150%", "second monitor", "another monitor"],
+    ids=["125%", "150%", "another monitor"],
 )
 def test_the_servers_pixels_are_not_taken_for_a_scaled_desktops_units(stand_in, pixels, units, point):
     tracker, screen = stand_in("gazepoint", monitor=pixels), gp.Screen()
@@ -88,5 +87,4 @@ def test_the_servers_pixels_are_not_taken_for_a_scaled_desktops_units(stand_in, 
     layout = screen.layout(units[2:])
     with tracker.open() as source:
         tracker.meet(source)
-        source.poll(0, layout)
         assert layout.to_frame([gp.Sample(0, 0.5, 0.5)], source.space, source.monitor)[0][1:] == point

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from gazeplug.core.errors import SourceError
-from gazeplug.core.samples import Point
-from gazeplug.sources.background import FARTHEST
+from gazeplug.core.samples import FARTHEST, Point
 
 # These call positions in the head-worn camera's picture ScreenX and ScreenY.
 _HEAD_WORN = ("pupil_lsl_relay", "Pupil Labs")

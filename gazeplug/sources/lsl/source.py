@@ -6,8 +6,8 @@ from time import perf_counter
 from typing import Any
 
 from gazeplug.core.errors import InputError, SourceError, number, pair, require
-from gazeplug.core.samples import Point
-from gazeplug.sources.background import FARTHEST, WAIT, BackgroundSource, Stream
+from gazeplug.core.samples import FARTHEST, Point
+from gazeplug.sources.background import WAIT, BackgroundSource, Stream
 from gazeplug.sources.clock import Reading
 from gazeplug.sources.lsl.channels import Channels, Choice
 
