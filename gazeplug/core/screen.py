@@ -162,7 +162,10 @@ class Screen:
 
 def _rescaled(a: Rect, b: Rect) -> bool:
     """Whether two rectangles are one monitor, counted in pixels and in a scaled desktop's units."""
-    return a[:2] == b[:2] and math.isclose(a.width * b.height, b.width * a.height, rel_tol=0.005)
+    scale = a.width / b.width
+    # Some systems scale a monitor's corner with its size, and others leave it in pixels.
+    apart = min(math.dist(a[:2], (b.x * factor, b.y * factor)) for factor in (1, scale))
+    return apart <= 2 * scale and math.isclose(a.height, b.height * scale, rel_tol=0.005)
 
 
 def _rect(name: str, value: Sequence[float]) -> Rect:

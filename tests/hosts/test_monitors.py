@@ -1,6 +1,7 @@
 """Desktops that Xvfb cannot be: each toolkit is made to answer as its own source says it would."""
 
 import ctypes
+import shutil
 import subprocess
 from types import SimpleNamespace
 
@@ -44,10 +45,13 @@ def test_a_scaled_wayland_window_is_taken_to_be_centred(monkeypatch):
     assert layout.px_per_degree[0] == pytest.approx(37.85, abs=0.1)
 
 
-def test_a_trackers_pixels_meet_a_desktop_scaled_to_125_per_cent():
+@pytest.mark.parametrize(("scaled", "physical"), [(0, 0), (1536, 1920), (1920, 1920)])
+def test_a_trackers_pixels_meet_a_desktop_scaled_to_125_per_cent(scaled, physical):
     screen = gp.Screen()
-    screen.place((368, 132, 800, 600), (0, 0, 1536, 864))
-    assert screen.layout((800, 600)).to_frame(CENTRE, "monitor", Rect(0, 0, 1920, 1080)) == [(0, 400, 300)]
+    screen.place((scaled + 368, 132, 800, 600), (scaled, 0, 1536, 864))
+    layout = screen.layout((800, 600))
+    assert layout.to_frame(CENTRE, "monitor", Rect(physical, 0, 1920, 1080)) == [(0, 400, 300)]
+    assert layout.to_frame(CENTRE, "monitor", Rect(-1920, 0, 1920, 1080))[0].x < 0
 
 
 SECOND_MONITOR = {
@@ -70,6 +74,9 @@ screen = PygameScreen()
 
 @pytest.fixture
 def two_monitors(display):
+    if not shutil.which("xrandr"):
+        pytest.skip("needs xrandr")
+
     def xrandr(*arguments):
         subprocess.run(["xrandr", *arguments], env=environment(display), check=True, capture_output=True)
 
