@@ -3,7 +3,7 @@
     python -m benchmarks.events --data FOLDER [--peer PYTHON] [--json]
 
 PYTHON is an interpreter that has remodnav, and scipy below 1.16, which lets it smooth over lost samples.
-docs/eye-movements.md gives the method.
+docs/validation.md gives the method.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.signal import lfilter
 
 from gazeplug import Gaze
 from gazeplug.cli.output import print_json, print_table
@@ -144,6 +145,18 @@ def webcam(runs: list[pl.DataFrame], tracker: str, every: int, method: Filter) -
     }
 
 
+def smoothed(recordings: list[Labelled], seconds: float) -> dict[str, float]:
+    """The labelled gaze with simulated noise of 0.3°, low-pass filtered over `seconds`."""
+    random, labels = np.random.default_rng(0), []
+    for _, gaze, _ in recordings:
+        noise = lfilter(
+            [1], [1, -math.exp(-np.median(np.diff(gaze.time)) / seconds)], random.normal(size=(2, len(gaze)))
+        )
+        labels.append(classify(Gaze(gaze.time, *((gaze.x, gaze.y) + 0.3 * noise / noise.std()))))
+    called, coders = np.concatenate(labels) == Movement.PURSUIT, np.hstack([it.coders for it in recordings])
+    return {f"of {it.name.lower()}": float(called[(coders == it).all(0)].mean()) for it in SCORED[::2]}
+
+
 def measure(data: Path, peer: str | None) -> dict[str, Any]:
     recordings = load_labelled(data / "events.csv.gz")
     results = {"gazeplug": timed(lambda: [classify(each.gaze) for each in recordings])}
@@ -160,6 +173,9 @@ def measure(data: Path, peer: str | None) -> dict[str, Any]:
             f"{part}, {name}": agreement(found, recordings, without)
             for part, without in (("all 14 people", ()), ("the other 7", TUNING_PEOPLE))
             for name, found in labels.items()
+        },
+        "called pursuit, with smoothed noise": {
+            f"{ms} ms": smoothed(recordings, ms / 1e3) for ms in (10, 20, 50)
         },
         "webcam": {
             f"{tracker}, {30 // every} Hz, {method}": webcam(runs, tracker, every, method)

@@ -1,7 +1,6 @@
 """Finds out whose export a file is, and splits it into the recordings that it holds."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,7 +13,7 @@ from gazeplug.core.errors import FileError
 from gazeplug.exports.export import Export, Options
 from gazeplug.exports.format import Format, Table
 from gazeplug.exports.samples import checked_text, to_export
-from gazeplug.exports.table.header import Header
+from gazeplug.exports.table.header import Header, folded
 from gazeplug.exports.table.rows import Wanted, first_text, read_table
 from gazeplug.exports.table.text import NOT_UTF_8, Text
 from gazeplug.exports.vendors import bids, eyelink, gazepoint, plain, pupil, smi, tobii
@@ -139,7 +138,7 @@ def _split(rows: pl.DataFrame) -> list[pl.DataFrame]:
     for name in keys:
         spellings: dict[str, str] = {}
         usual = {
-            text: spellings.setdefault(unicodedata.normalize("NFKC", text).casefold().strip(" ."), text)
+            text: spellings.setdefault(folded(text), text)
             for text in rows[name].unique(maintain_order=True).drop_nulls()
             if text.strip()
         }

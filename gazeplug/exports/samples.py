@@ -12,6 +12,7 @@ from gazeplug.exports import times
 from gazeplug.exports.export import Export, Mark, Options
 from gazeplug.exports.format import EYES, Format, Table
 from gazeplug.exports.positions import to_fractions
+from gazeplug.exports.table.header import key
 from gazeplug.exports.table.rows import first_text
 from gazeplug.exports.table.text import NOT_UTF_8
 from gazeplug.exports.validity import FLAGS, flagged_lost
@@ -94,9 +95,7 @@ def _is_sample(rows: pl.DataFrame, format: Format) -> np.ndarray:
     if format.sample_kind is None:
         return np.ones(len(rows), bool)
     if "kind" in rows:
-        kinds = [
-            it for it in rows["kind"].unique() if it and it.strip().lower().startswith(format.sample_kind)
-        ]
+        kinds = [it for it in rows["kind"].unique() if it and key(it).startswith(format.sample_kind)]
         if kinds or format.signature:
             return rows["kind"].is_in(kinds).fill_null(False).to_numpy()
     flags = [name for name in FLAGS if name in rows]
@@ -107,7 +106,8 @@ def _is_sample(rows: pl.DataFrame, format: Format) -> np.ndarray:
     own += [pl.lit(True)] * bool(flags and format.coding)  # these vendors flag every sample
     if not own:
         return np.ones(len(rows), bool)
-    blank = pl.all_horizontal(pl.col(r"^((left|right)_)?[xy]$", *flags).is_null())
+    positions = pl.col(r"^((left|right)_)?[xy]$").fill_nan(None).is_null()
+    blank = pl.all_horizontal(positions, *(pl.col(name).is_null() for name in flags))
     return rows.select(~(blank & pl.any_horizontal(own))).to_series().to_numpy()
 
 

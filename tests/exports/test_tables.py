@@ -47,6 +47,10 @@ def test_a_table_as_people_save_it(read, how):
     assert_is_the_sample(read(SAVED_OTHERWISE[how]))
 
 
+def test_a_quoted_empty_cell_is_empty(read):
+    assert_is_the_sample(read(re.sub(r"(?m)(^|(?<=\t))[^\t\n]*(?=[\t\n])", r'"\g<0>"', ALL["Tobii Studio"])))
+
+
 @pytest.mark.parametrize(
     "content", [*ALL.values(), *map(SAVED_OTHERWISE.get, ("a line break in a cell", "CR", "CRLF"))]
 )

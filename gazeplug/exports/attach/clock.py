@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gazeplug.core.grid import Floats
+from gazeplug.exports.table.header import folded
 
 Marks = Iterable[tuple[float, str]]
 
@@ -80,5 +81,5 @@ def _same_names(recorded: Marks, exported: Marks) -> tuple[Floats, Floats]:
 def _by_name(marks: Marks) -> dict[str, Sequence[float]]:
     times = defaultdict(list)
     for time, name in marks:
-        times[" ".join(name.casefold().split())].append(time)
+        times[folded(name)].append(time)
     return dict(times)

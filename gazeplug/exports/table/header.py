@@ -17,6 +17,11 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]", "", re.sub("μ|\ufffd(?=s\\b)", "u", folded).replace("°", "deg"))
 
 
+def folded(name: str) -> str:
+    """A name without the ways in which people type it differently."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).strip(" .")
+
+
 def cells(line: str, separator: str) -> tuple[str, ...]:
     """One line's cells, without quotes or outer spaces."""
     try:

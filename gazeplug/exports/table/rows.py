@@ -89,6 +89,7 @@ def cut(
             missing_columns="insert",
             extra_columns="ignore",
             raise_if_empty=False,
+            null_values=[""] if quote else None,  # also in quotes
             truncate_ragged_lines=True,
         )
 

@@ -3,23 +3,17 @@
 import csv
 import io
 import os
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
 from gazeplug.core.errors import FileError, InputError
-from gazeplug.exports.table.header import Header
+from gazeplug.exports.table.header import Header, folded
 from gazeplug.importance.files import read_text
 from gazeplug.importance.rules.syntax import suggestion
 
 _LARGEST = 10_000_000  # bytes
 _LINES_ABOVE = 100
 _PARTICIPANT, _FILE = ("(participant|subject)(id|name)?", "id|name"), "file(name)?|recording"
-
-
-def folded(name: str) -> str:
-    """People type one name in several ways."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def read_attributes(

@@ -13,6 +13,9 @@ Values = Mapping[tuple[str, str], float]
 """One measure's value for each `(level, participant)`."""
 
 
+_NONE = 1e-12
+
+
 class TTest(NamedTuple):
     """Student's test that a mean is 0. `p` is two-sided."""
 
@@ -84,12 +87,13 @@ def _mean(values: Sequence[float]) -> tuple[float, float, float]:
 
 
 def _interval(mean: float, error: float, df: float) -> dict[str, float]:
-    reach = float(_special().stdtrit(df, 0.975)) * error
+    """Equal values show nothing of the spread, and so give no interval."""
+    reach = float(_special().stdtrit(df, 0.975)) * error if error > _NONE else math.nan
     return {"low": mean - reach, "high": mean + reach}
 
 
 def _tested(mean: float, error: float, df: float) -> TTest:
-    t = mean / error if error > 1e-12 else math.nan
+    t = mean / error if error > _NONE else math.nan
     return TTest(t, df, float(2 * _special().stdtr(df, -abs(t))))
 
 

@@ -17,7 +17,7 @@ Picture = NDArray[np.uint8]
 
 _SIDE, _THUMBNAIL = 480, 96  # pixels
 _CANDIDATES = 9  # frames among which one is picked
-_PATH = 8  # fixations
+_PATH = 6  # fixations
 _DARK, _LIGHT, _ORANGE = (20, 20, 24), (255, 255, 255), (255, 170, 40)
 
 

@@ -26,7 +26,7 @@ def csv_text(rows: pl.DataFrame, header: bool = True) -> str:
     return (
         rows.with_columns(
             pl.col(pl.String).str.replace(_FORMULA, "'$0").replace("", None),
-            pl.col(pl.Float64).round(6) + 0.0,
+            pl.col(pl.Float64).round(6).replace(-0.0, 0.0),
             pl.col(pl.Boolean).cast(pl.Int8),
         )
         .rename(dict(zip(rows.columns, names, strict=True)))
