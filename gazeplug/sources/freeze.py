@@ -2,9 +2,9 @@
 
 import math
 
-# Noise turns back on 40% or more of its steps, and a hand on about 4%. Each step adds its log-likelihood
-# ratio to a bounded sum (CUSUM; Page 1954), which takes about eight reversals to call a source noisy.
-_REVERSAL, _NO_REVERSAL = math.log(0.4 / 0.04), math.log(0.6 / 0.96)
+# A tracker reverses on an axis in a third or more of its steps, and a hand in few. Each step adds its
+# log-likelihood ratio to a bounded sum (CUSUM; Page 1954): seven reversals in a row make a source noisy.
+_REVERSAL, _NO_REVERSAL = math.log(0.45 / 0.07), math.log(0.55 / 0.93)
 _NOISY, _MOST_EVIDENCE = 12.0, 100.0
 # Seconds for which one value may stand. A slow tracker that is read in each frame repeats for up to 0.2 s;
 # one that has never repeated in its last `_RECENT` values has no reason to.
@@ -35,7 +35,7 @@ class FreezeDetector:
         dx, dy = x - self._x, y - self._y
         if self._rested:  # a pointer that was shaken must not stay suspect
             self._evidence, self._rested, dx, dy = self._evidence / 2, False, 0.0, 0.0
-        elif dx * self._dx + dy * self._dy < 0:
+        elif dx * self._dx < 0 or dy * self._dy < 0:
             self._evidence = min(self._evidence + _REVERSAL, _MOST_EVIDENCE)
         else:
             self._evidence = max(self._evidence + _NO_REVERSAL, 0.0)

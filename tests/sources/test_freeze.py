@@ -46,10 +46,11 @@ def test_a_noisy_tracker_is_lost_within_a_tenth_of_a_second_of_freezing(seed, ra
     [
         noise(120, spread=1).round(),
         smoothed(noise(120), 1),
+        smoothed(noise(120), 2),
         noise(20).repeat(6, 0),
         np.vstack([noise(60), np.linspace((500, 300), (1400, 300), 60)]),
     ],
-    ids=["whole pixels", "smoothed", "read in each frame", "in pursuit"],
+    ids=["whole pixels", "smoothed", "smoothed twice", "read in each frame", "in pursuit"],
 )
 def test_other_noisy_trackers_are_lost_within_a_quarter_of_a_second(points):
     flags = lost(held(points, 120))
@@ -84,10 +85,11 @@ def test_a_pushed_mouse_is_never_lost(seed):
     [
         np.full((300, 2), 7.0),
         np.tile([(100, 100), (900, 100)], (20, 1)).repeat(30, 0),
+        held(500 + 200 * np.sin(np.arange(600)[:, None] / 60 * (9, 13)), 60),
         noise(100).repeat(12, 0),
         noise(100).repeat(np.random.default_rng(0).integers(1, 13, 100), 0),
     ],
-    ids=["a constant", "two constants in turn", "5 Hz", "uneven"],
+    ids=["a constant", "two constants in turn", "quick loops", "5 Hz", "uneven"],
 )
 def test_constants_and_slow_trackers_are_not_lost(points):
     assert not lost(points).any()
