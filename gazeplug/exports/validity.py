@@ -26,7 +26,7 @@ def flagged_lost(table: Table, format: Format) -> dict[str, NDArray[np.bool_]]:
     most, validity = max(numbers, default=1), any("validity" in key(table.titles[name]) for name in values)
     # A column of 0 and 1 is a flag: Tobii's 1 for one eye comes with a 3 for the other.
     tobii = format.coding == "tobii" or (
-        not format.coding and (_TOBII_LOST - 1 <= most <= _TOBII_LOST or (validity and most in (0, 2)))
+        not format.coding and (most == _TOBII_LOST or (validity and most in (0, 2, 3)))
     )
     lost = {
         name.removesuffix("valid"): rows[name]

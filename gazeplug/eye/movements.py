@@ -9,6 +9,7 @@ from gazeplug.core.errors import number
 from gazeplug.core.samples import Gaze
 from gazeplug.eye.offline.pursuit import DRIFT, find_pursuit
 from gazeplug.eye.offline.saccades import find_bursts
+from gazeplug.eye.offline.spikes import without_spikes
 from gazeplug.eye.offline.steps import find_steps
 from gazeplug.eye.offline.trace import Flags, Trace, checked, covered, pieces, sample_period, without_repeats
 
@@ -50,7 +51,7 @@ def segment(gaze: Gaze, drift: float = DRIFT) -> tuple[Labels, Flags]:
         begin = max(first - margin, 0)
         trace = Trace.of(gaze, period, slice(begin, first + _CHUNK + margin))
         if len(trace):
-            found, cut = _label(trace, drift)
+            found, cut = _label(without_spikes(trace), drift)
             own = slice(*trace.index.searchsorted([first - begin, first - begin + _CHUNK]))
             labels[begin + trace.index[own]] = found[own]
             parted[begin + trace.index[own]] = np.r_[True, cut][own]

@@ -172,13 +172,16 @@ class Recording:
         across, down = self.px_per_degree_at(self.gaze.time).T
         return Gaze(self.gaze.time, self.gaze.x / across, self.gaze.y / down)
 
-    def views(self, indices: Iterable[int] | None = None, *, pictures: bool = False) -> Iterator[StoredView]:
-        """Stream all views, or those at `indices` of `view_times`. Each knows its visible objects only."""
+    def views(
+        self, indices: Iterable[int] | None = None, *, pictures: bool = False, saliency: bool = True
+    ) -> Iterator[StoredView]:
+        """Stream all views, or those at `indices` of `view_times`. Each knows its visible objects only.
+
+        Without `saliency`, which is slow to unpack, the map is flat; each object keeps its own figure.
+        """
         settings = format.SETTINGS if self._version > 1 else ()
-        picture = "picture" if pictures else "NULL"
-        query = (
-            f"SELECT layout, properties, player, objects, ids, saliency, {picture} FROM views WHERE id = ?"
-        )
+        optional = f"{'saliency' if saliency else 'NULL'}, {'picture' if pictures else 'NULL'}"
+        query = f"SELECT layout, properties, player, objects, ids, {optional} FROM views WHERE id = ?"
         for index in range(len(self.view_times)) if indices is None else indices:
             time, id = self.view_times.item(index), int(index) % len(self.view_times) + 1
             with self._guard():

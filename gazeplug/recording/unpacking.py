@@ -20,6 +20,7 @@ from gazeplug.recording.packing import BACKGROUND, REALS, REMOVED, WHOLES, run_t
 
 Guard = Callable[[], AbstractContextManager[Any]]
 """Names the file in an error that comes to light after the view was handed out."""
+_FLAT = np.zeros((1, 1), np.float32)
 
 
 class Terms(NamedTuple):
@@ -111,12 +112,12 @@ class StoredView(SceneView):
 
 
 def unpack_view(time: float, terms: Terms, blobs: Sequence[Any], guard: Guard) -> StoredView:
-    """`blobs` are the objects, the ids, the saliency, and the picture or `None`."""
+    """`blobs` are the objects, the ids, the saliency and the picture. The last two may be `None`."""
     table = _table(blobs[0], terms)
     return StoredView(
         time,
         terms.layout,
-        _saliency(blobs[2]),
+        _FLAT if blobs[2] is None else _saliency(blobs[2]),
         StoredGrid(table, blobs[1], guard),
         _objects(table, terms),
         table.player,

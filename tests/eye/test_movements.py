@@ -177,3 +177,11 @@ def test_fractions_and_pixels_are_not_taken_for_degrees(shared):
         classify(gp.Gaze(export.time, export.x, export.y, unit="pixels"))
     eyelinks = re.findall(r"EFIX.*?\t\d+\t\d\d\d+\t", shared("data/formats/eyelink_mono500.asc").read_text())
     assert len(find_fixations(export.in_degrees())) == pytest.approx(len(eyelinks), abs=1)
+
+
+@pytest.mark.parametrize("rate", [60, 120, 300])
+def test_losing_one_eye_now_and_then_adds_no_fixations(rate):
+    """The eyes are 0.8° apart, so the gaze jumps by half of that whenever one is given alone."""
+    truth = simulate(rate, 0.05, seconds=30, pursuit=0)
+    truth.gaze.x[np.random.default_rng(0).random(len(truth.gaze)) < 0.1] += 0.4
+    assert score(truth, find_fixations(truth.gaze))["count"] == pytest.approx(1, abs=0.08)

@@ -72,7 +72,9 @@ def checked(gaze: Gaze) -> Gaze:
     if not (np.isfinite(time).all() and (time[1:] >= time[:-1]).all()):
         raise InputError("Gaze times must be finite and in rising order. Sort the samples by time.")
     lost = is_lost(x / _WIDEST, y / _WIDEST)
-    return Gaze(time, np.where(lost, np.nan, x), np.where(lost, np.nan, y))
+    if (lost & ~(np.isnan(x) & np.isnan(y))).any():
+        x, y = np.where(lost, np.nan, x), np.where(lost, np.nan, y)
+    return Gaze(time, x, y)
 
 
 def gaps(time: Floats, period: float) -> Flags:

@@ -153,7 +153,7 @@ def _counted(identity: Indices, seconds: Floats) -> Indices:
 
 def _assigning(recording: Recording, pairs: Pairs, views: Indices, target: Ids) -> Iterator[StoredView]:
     """Stream `views`, and fill in each pair's `target` on the way, so that no view is read twice."""
-    stream, current = zip(views.tolist(), recording.views(views), strict=True), -1
+    stream, current = zip(views.tolist(), recording.views(views, saliency=False), strict=True), -1
     indices, centres, seconds = pairs.view.tolist(), pairs.centre.tolist(), pairs.seconds.tolist()
     for at, (spread, error) in enumerate(zip(pairs.spread.tolist(), pairs.error.tolist(), strict=True)):
         (first, stop), shown = pairs.first[at : at + 2].tolist(), []
@@ -178,7 +178,7 @@ def _targets(
         kernel.add(*each)
     winner = kernel.target()
     for id in filter(None, dict.fromkeys((winner, kernel.foremost()))):
-        if not all(present := [id in view.grid.ids for view, _, _ in shown]):
+        if not all(present := [view.objects.row(id) >= 0 for view, _, _ in shown]):
             groups = (
                 [it for it, has in zip(shown, present, strict=True) if has == side] for side in (False, True)
             )

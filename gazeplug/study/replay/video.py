@@ -109,7 +109,7 @@ def _write(target: Path, size: tuple[int, int], pictures: Iterator[tuple[Picture
     draft = target.parent.absolute() / f".replay-{os.getpid()}{target.suffix.lower()}"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch()
+        draft.touch(0o600)
         try:
             codec = cv2.VideoWriter.fourcc(*CODECS[draft.suffix])
             video = cv2.VideoWriter(str(draft), cv2.CAP_FFMPEG, codec, VIEW_RATE, size)

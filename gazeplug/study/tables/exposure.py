@@ -1,17 +1,22 @@
 """For each object, how long it was on screen and how long it was looked at."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
 from gazeplug.eye.offline.trace import counting
+from gazeplug.importance.features import Features
 from gazeplug.recording.reader import Recording
+from gazeplug.study.fixations.objects import ObjectFixations
 from gazeplug.study.fixations.pairs import shown_until
 from gazeplug.study.fixations.spans import Spans
 
 OBJECT = ["object", "tags"]
 """An id that comes back with other tags is another object."""
+_COVERAGE = "pixelCoverage"
 
 
 def label(tags: Iterable[str]) -> str:
@@ -22,7 +27,9 @@ def labels(kinds: Iterable[frozenset[str]], kind: np.ndarray) -> pl.Series:
     return pl.Series([label(tags) for tags in kinds], dtype=pl.String).gather(kind)
 
 
-def exposures(recording: Recording, spans: Spans, fixations: pl.DataFrame) -> pl.DataFrame:
+def exposures(
+    recording: Recording, found: ObjectFixations, spans: Spans, fixations: pl.DataFrame
+) -> pl.DataFrame:
     """A row for each object in each of `spans`, from the rows of the fixations table.
 
     `view` is the one that shows the object largest.
@@ -31,7 +38,7 @@ def exposures(recording: Recording, spans: Spans, fixations: pl.DataFrame) -> pl
         looked_s=pl.col("duration_s").sum(), fixations=pl.len(), first_look_s=pl.col("start_s").min()
     )
     return (
-        _seen(recording, spans)
+        _seen(recording, found, spans)
         .join(looked, ["span", *OBJECT], "left", maintain_order="left")
         .select(
             *OBJECT,
@@ -48,21 +55,26 @@ def exposures(recording: Recording, spans: Spans, fixations: pl.DataFrame) -> pl
     )
 
 
-def _seen(recording: Recording, spans: Spans) -> pl.DataFrame:
+def _seen(recording: Recording, found: ObjectFixations, spans: Spans) -> pl.DataFrame:
     begin, end = recording.view_times - recording.start, shown_until(recording)
     # A view that is on screen as a span begins counts in both.
     low = spans.end.searchsorted(begin, "right")
     counts = (spans.start.searchsorted(end - 1e-9) - low).clip(0)
     view, span = np.arange(len(begin)).repeat(counts), low.repeat(counts) + counting(counts)
     begin, end = np.maximum(begin[view], spans.start[span]), np.minimum(end[view], spans.end[span])
-    parts = [(np.zeros(0, np.int32), np.zeros(0, np.uint32), np.zeros(0, bool), np.zeros(0))]
-    parts += [
-        (it.objects.kind[:-1], it.grid.ids.copy(), it.objects.background[:-1], it.coverage)
-        for it in recording.views(view)
-    ]
-    kind, ids, background, coverage = map(np.concatenate, zip(*parts, strict=True))
-    at = np.arange(len(view)).repeat([len(part[0]) for part in parts[1:]])
-    columns = {"span": span[at], "object": ids, "kind": kind, "background": background, "coverage": coverage}
+    # Most views were read for the fixations already.
+    unread = np.setdiff1d(view, found.views)
+    parts = chain([found.features], map(Features.of, recording.views(unread, saliency=False)))
+    features = Features.concatenate(replace(it, columns={_COVERAGE: it.columns[_COVERAGE]}) for it in parts)
+    read = np.r_[found.views, unread]
+    rows, starts = features.rows(read.argsort()[np.sort(read).searchsorted(view)])
+    at = np.arange(len(view)).repeat(np.diff(starts))
+    columns: dict[str, np.ndarray] = {
+        "span": span[at],
+        "object": features.ids[rows],
+        "kind": features.kind[rows],
+    }
+    columns |= {"background": ~features.foreground[rows], "coverage": features.columns[_COVERAGE][rows]}
     seconds = pl.col("seconds")
     seen = (
         pl.DataFrame(columns | {"view": view[at], "begin": begin[at], "seconds": (end - begin)[at]})
@@ -76,4 +88,4 @@ def _seen(recording: Recording, spans: Spans) -> pl.DataFrame:
         )
         .sort("span", "object", "kind")
     )
-    return seen.with_columns(tags=labels(recording.kinds, seen["kind"].to_numpy()))
+    return seen.with_columns(tags=labels(features.kinds, seen["kind"].to_numpy()))

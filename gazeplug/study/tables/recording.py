@@ -59,7 +59,7 @@ def tables_of(source: Source, about: Labels, rules: Rules | None, gaze: bool = F
         **{name: _placed(rows, found.spans, rows.to_series(0)) for name, rows in timed.items()},
     }
     of_parts = {
-        "objects": exposures(recording, parts, summed),
+        "objects": exposures(recording, found, parts, summed),
         "transitions": visits.transitions(visited),
         "recordings": quality.quality(recording, found, parts, options),
     }
