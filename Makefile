@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 DEMO_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libglx-mesa0 libglib2.0-0 python3-venv
-TEST_PACKAGES := $(DEMO_PACKAGES) binutils xvfb xdotool
+TEST_PACKAGES := $(DEMO_PACKAGES) binutils fonts-dejavu-core libfontconfig1 libxinerama1 x11-xserver-utils xdotool xvfb
 WINE_PACKAGES := $(DEMO_PACKAGES) wine wine64 xauth xvfb
 
 # On Debian and its kin, installs those of the packages that are missing.
@@ -26,7 +26,7 @@ fps: .venv/base
 	$(BIN)/gazeplug-demo fps $(ARGS)
 
 test: .venv/dev
-	-$(BIN)/python -m tests.webcam.fetch_models
+	-$(BIN)/python -m tests.sources.webcam.fetch_models
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/dev
@@ -37,7 +37,7 @@ lint: .venv/dev
 
 # The demos as a folder that a player starts with a double click.
 dist: .venv/freeze
-	-$(BIN)/python -m tests.webcam.fetch_models
+	-$(BIN)/python -m tests.sources.webcam.fetch_models
 	GAZEPLUG_MODELS=$(wildcard $(CURDIR)/.models) $(BIN)/pyinstaller --noconfirm --clean --log-level WARN .ci/dist.spec
 
 dist-windows:
@@ -62,9 +62,9 @@ $(BIN)/python: | demo-packages
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/freeze: .venv/base | freeze-packages
-	$(BIN)/pip install --quiet --constraint constraints.txt pyinstaller
-	touch $@
+.venv/freeze: pyproject.toml constraints.txt | $(BIN)/python freeze-packages
+	$(BIN)/pip install --quiet --constraint constraints.txt pyinstaller --editable '.[pupil,lsl]'
+	touch .venv/base $@
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python test-packages
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'

@@ -16,7 +16,7 @@ analysis = Analysis(
     [str(root / ".ci" / "dist-launcher.py")],
     pathex=[str(root)],
     hiddenimports=["_cffi_backend", *(".".join(path.with_suffix("").parts) for path in code)],
-    excludes=["polars", "scipy", "matplotlib", "tkinter"],
+    excludes=["hypothesis", "matplotlib", "mypy", "polars", "scipy", "tkinter"],
     datas=data + copy_metadata("gazeplug", recursive=True),  # with each library's licence
 )
 # The player's graphics driver needs the player's own, which may be newer.

@@ -13,7 +13,7 @@ from gazeplug.cli.output import print_json, print_table
 from gazeplug.sources.webcam.gaze_model import REGRESSORS
 from gazeplug.sources.webcam.models import find_models
 from gazeplug.sources.webcam.processor import PictureProcessor
-from tests.webcam import fetch_models, portrait, session
+from tests.sources.webcam import fetch_models, portrait, session
 
 FOLDS = 8
 

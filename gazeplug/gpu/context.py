@@ -14,6 +14,7 @@ from gazeplug.core.errors import ContextError, InputError
 from gazeplug.gpu import native
 
 _USES_EGL = sys.platform not in ("win32", "darwin")
+_MACOS_OPENGL = "/System/Library/Frameworks/OpenGL.framework/OpenGL"
 _handles: "weakref.WeakKeyDictionary[moderngl.Context, object]" = weakref.WeakKeyDictionary()
 _used = _forked = False
 
@@ -54,7 +55,7 @@ def _unbind(context: Any) -> None:
     if sys.platform == "win32":
         ctypes.CDLL("opengl32.dll").wglMakeCurrent(None, None)
     elif sys.platform == "darwin":
-        ctypes.CDLL("/System/Library/Frameworks/OpenGL.framework/OpenGL").CGLSetCurrentContext(None)
+        ctypes.CDLL(_MACOS_OPENGL).CGLSetCurrentContext(None)
     else:
         context.__exit__(None, None, None)
 

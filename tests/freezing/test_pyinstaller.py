@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.webcam import standin
+from tests.sources.webcam import standin
 
 pytest.importorskip("PyInstaller")
 pytestmark = pytest.mark.timeout(900)

@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from gazeplug.sources import background, gazepoint, pupil
+from gazeplug.sources import background, pupil
 from gazeplug.sources.lsl import source as lsl
 from tests.sources import standins
 from tests.sources.standin_lsl import Lsl
@@ -13,14 +13,6 @@ from tests.sources.standin_lsl import Lsl
 def no_real_lsl(monkeypatch):
     """The real pylsl would search the network."""
     monkeypatch.setitem(sys.modules, "pylsl", None)
-
-
-@pytest.fixture(autouse=True)
-def no_real_search(request, monkeypatch):
-    """`doctor` must not find what happens to run on this computer."""
-    if request.module.__name__.endswith(("doctor", "tobii")):
-        for module in (gazepoint, pupil):
-            monkeypatch.setattr(module, "PORT", 0)
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def make(request, stand_in, monkeypatch, tmp_path):
         if kind == "push":
             return Rig(source := gp.PushSource(), lambda: source.push(*POINT))
         if kind == "webcam":
-            from tests.webcam.standin import tracking_webcam
+            from tests.sources.webcam.standin import tracking_webcam
 
             return Rig(tracking_webcam(tmp_path))
         if kind == "replay":

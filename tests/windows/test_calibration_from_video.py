@@ -1,4 +1,4 @@
-"""A whole calibration from a video file, for systems without the named pipes that tests/webcam uses."""
+"""A whole calibration from a video file, for systems without the named pipes that other tests use."""
 
 import sys
 import time
@@ -8,8 +8,8 @@ import pytest
 
 import gazeplug as gp
 from gazeplug.calibration.points import CENTRE, NINE, sweep
-from tests.webcam import portrait, standin
-from tests.webcam.standin import until
+from tests.sources.webcam import portrait, standin
+from tests.sources.webcam.standin import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="for Windows: .ci/windows")
 FOLLOW, HOLD, GAP = 12.0, 1.0, 1.0

@@ -20,7 +20,7 @@ Message = dict[str, Any]
 # In seconds. Training examples are thinned to about 30 a second, which bounds the time that fitting takes.
 _EXAMPLE_GAP, _MISSED_AFTER = 0.025, 1.0
 _MOST_EXAMPLES = 1500
-_UNCALIBRATED = "The webcam is not calibrated. Run: gazeplug calibrate"
+_UNCALIBRATED = "The webcam is not calibrated. Calibrate it in the game, or run: gazeplug calibrate"
 
 
 class PictureProcessor:

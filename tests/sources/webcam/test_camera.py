@@ -11,7 +11,7 @@ import pytest
 
 import gazeplug as gp
 from gazeplug.sources.webcam import camera
-from tests.webcam import portrait
+from tests.sources.webcam import portrait
 
 
 @pytest.fixture

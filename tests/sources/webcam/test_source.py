@@ -15,9 +15,9 @@ import gazeplug as gp
 from gazeplug.calibration import step as calibration_step
 from gazeplug.core.storage import config_folder
 from gazeplug.sources.webcam import source as webcam
-from tests.webcam import portrait, standin
-from tests.webcam.portrait import Head
-from tests.webcam.standin import gaze, until
+from tests.sources.webcam import portrait, standin
+from tests.sources.webcam.portrait import Head
+from tests.sources.webcam.standin import gaze, until
 
 SIZE = (1600, 900)
 

@@ -11,7 +11,7 @@ import pytest
 
 import gazeplug as gp
 from gazeplug.sources.profile import profile_path
-from tests.webcam import fetch_models, portrait
+from tests.sources.webcam import fetch_models, portrait
 
 KEPT_PROFILE = Path(__file__).with_name("profile-version-1.json")
 LOOKS_AT = (0.5, 0.25)
@@ -19,7 +19,7 @@ LOOKS_AT = (0.5, 0.25)
 
 def models():
     if not fetch_models.present():
-        pytest.skip("needs Google's face models: python -m tests.webcam.fetch_models")
+        pytest.skip("needs Google's face models: python -m tests.sources.webcam.fetch_models")
     return fetch_models.FOLDER
 
 

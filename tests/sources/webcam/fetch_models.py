@@ -1,4 +1,4 @@
-"""Takes the face models for the tests from their makers' wheel: `python -m tests.webcam.fetch_models`."""
+"""Takes the face models for the tests from their makers' wheel. `make test` runs it."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gazeplug.sources.webcam.models import FILES
 
-FOLDER = Path(os.environ.get("GAZEPLUG_MODELS") or Path(__file__).parents[2] / ".models")
+FOLDER = Path(os.environ.get("GAZEPLUG_MODELS") or Path(__file__).parents[3] / ".models")
 # The last release that holds the models. It is only unzipped: installing it would downgrade NumPy.
 _WHEEL = ["mediapipe==0.10.21", "--python-version", "3.11", "--platform", "manylinux_2_28_x86_64"]
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from gazeplug.calibration.points import CENTRE, NINE, sweep
 from gazeplug.sources.webcam.processor import PictureProcessor
-from tests.webcam import portrait
-from tests.webcam.portrait import Head
+from tests.sources.webcam import portrait
+from tests.sources.webcam.portrait import Head
 
 EXTENT = tuple(portrait.MONITOR_MM / portrait.DISTANCE_MM)
 LAG = 0.1

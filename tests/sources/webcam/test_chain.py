@@ -14,8 +14,8 @@ from gazeplug.sources.webcam.face import FaceFinder
 from gazeplug.sources.webcam.gaze_model import GazeModel
 from gazeplug.sources.webcam.placement import NOBODY, advise, preview
 from gazeplug.sources.webcam.processor import PictureProcessor
-from tests.webcam import portrait, session, standin
-from tests.webcam.portrait import Head
+from tests.sources.webcam import portrait, session, standin
+from tests.sources.webcam.portrait import Head
 
 KEPT = json.loads(standin.KEPT_PROFILE.read_text())["model"]
 
