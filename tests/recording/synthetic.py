@@ -96,10 +96,10 @@ class Playtest:
         return view(time, boxes, self.objects, player={"isArmed": float(time >= 10)})
 
     def target(self, time):
-        if (look := int(time / 0.4 + 1e-6)) not in self._targets:
-            random = np.random.default_rng([self.seed, look, 1])
-            self._targets[look] = 1 + int(random.choice(12, p=self.appeal / self.appeal.sum()))
-        return self._targets[look]
+        if (nth := int(time / 0.4 + 1e-6)) not in self._targets:
+            random = np.random.default_rng([self.seed, nth, 1])
+            self._targets[nth] = 1 + int(random.choice(12, p=self.appeal / self.appeal.sum()))
+        return self._targets[nth]
 
     def eye(self, time):
         box = self.boxes(time)[self.target(time)]

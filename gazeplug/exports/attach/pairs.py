@@ -1,4 +1,4 @@
-"""Decides whose gaze belongs to which recording. A wrong pair would pass unnoticed, so doubt refuses."""
+"""Decides whose gaze belongs to which recording. A wrong pair would pass unnoticed, so an unsure one fails."""
 
 import itertools
 import re

@@ -13,6 +13,7 @@ from gazeplug.importance.rules.syntax import suggestion
 
 _LARGEST = 10_000_000  # bytes
 _LINES_ABOVE = 100
+_MOST_LEVELS = 50
 _PARTICIPANT, _FILE = ("(participant|subject)(id|name)?", "id|name"), "file(name)?|recording"
 
 
@@ -62,6 +63,8 @@ def column_of(by: str, attributes: Mapping[Path, Mapping[str, str]]) -> str:
             raise InputError(
                 f"{path} has no {column!r}. Fill it in, or leave the recording out with --exclude."
             )
+    if len({own[column] for own in attributes.values()}) > _MOST_LEVELS:
+        raise InputError(f"{column!r} has over {_MOST_LEVELS} levels. Add a column that groups them.")
     return column
 
 

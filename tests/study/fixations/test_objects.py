@@ -22,7 +22,7 @@ def walled():
 
 
 def stare(path, boxes, point, **options):
-    """The object of one steady look."""
+    """The object of one steady fixation."""
     record(path, 0.8, lambda t: view(t, boxes, walled()), lambda t: point, **options)
     (id,) = read_fixations(path, AS_RECORDED).object
     return id
@@ -44,10 +44,14 @@ def test_the_kernel_is_equations_1_and_2(stored_views, x, y, variance, correlati
         kernel.add(shown, (x, y), seconds)
         rows, columns = np.indices(shown.grid.cells.shape)
         dx, dy = (columns + 0.5) * 4 / 24 - x, (rows + 0.5) * 4 / 24 - y
-        bell = np.exp(-(dx**2 / sx**2 + dy**2 / sy**2 - 2 * rho * dx * dy / (sx * sy)) / (2 * (1 - rho**2)))
-        bell[np.hypot(dx, dy) > 1 + error] = 0
+        gaussian = np.exp(
+            -(dx**2 / sx**2 + dy**2 / sy**2 - 2 * rho * dx * dy / (sx * sy)) / (2 * (1 - rho**2))
+        )
+        gaussian[np.hypot(dx, dy) > 1 + error] = 0
         for id in shown.grid.ids.tolist():
-            expected[id] = expected.get(id, 0) + bell[shown.grid.cells == id].sum() / bell.sum() * seconds
+            expected[id] = (
+                expected.get(id, 0) + gaussian[shown.grid.cells == id].sum() / gaussian.sum() * seconds
+            )
     assert {id: kernel.scores.get(id, 0) for id in expected} == pytest.approx(expected, abs=2e-3)
 
 
