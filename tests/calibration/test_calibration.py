@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import gazeplug as gp
 from gazeplug.calibration.points import sweep
 from gazeplug.sources.profile import Profile, profile_path
-from tests.webcam import standin
+from tests.sources.webcam import standin
 
 SIZE = (1000, 600)
 RANDOM = np.random.default_rng(0)
