@@ -1,4 +1,4 @@
-"""Decides whose gaze belongs to which recording. A wrong pair would pass unnoticed, so an unsure one fails."""
+"""Decides whose gaze belongs to which recording. A wrong pair would pass unnoticed, so ties are refused."""
 
 import itertools
 import re
