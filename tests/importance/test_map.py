@@ -78,9 +78,9 @@ def test_the_hook_shows_importance_and_follows_changes(ctx):
     importance = gp.ImportanceMap.from_tags({"enemy": 4, "coin": 8})
     with gp.GazeHook(gp.PushSource(accuracy=(1, 1)), ctx=ctx, importance=importance, blocking=True) as hook:
         hook.objects.add(1, ["enemy"])
-        assert dict(hook.update(picture, ids).importance) == pytest.approx({1: 1, 2: 0.25})
+        assert dict(hook.update(picture, ids, time=0).importance) == pytest.approx({1: 1, 2: 0.25})
         hook.objects.add(2, ["coin", "unheard of"])
-        assert dict(hook.update(picture, ids).importance) == pytest.approx({1: 0.5, 2: 1})
+        assert dict(hook.update(picture, ids, time=0.1).importance) == pytest.approx({1: 0.5, 2: 1})
 
 
 def test_semantic_weights_ignore_place_but_scores_do_not():

@@ -89,7 +89,7 @@ def cut(
             missing_columns="insert",
             extra_columns="ignore",
             raise_if_empty=False,
-            null_values=[""] if quote else None,  # also in quotes
+            null_values=[""] if quote and b'"' in block else None,  # a quoted empty cell; it costs a tenth
             truncate_ragged_lines=True,
         )
 
