@@ -31,7 +31,7 @@ class Schedule:
 
     def __init__(self, rate: float = VIEW_RATE) -> None:
         self._period = 0.0 if rate == math.inf else 1 / number("view_rate", rate, VIEW_RATE)
-        self._time = self._saliency_time = -math.inf
+        self._time = self._saliency_time = self._ids_time = -math.inf
         self._kind: object = None
         self._ids_next = False
         self.unbroken_since = math.inf
@@ -45,11 +45,16 @@ class Schedule:
         interval, self._time = time - self._time, time
         if kind != self._kind or not 0 < 2 * interval <= self._period + _ROUNDING:
             self._kind, demand = kind, BOTH
-        # Due if it would be too old by the next frame.
-        saliency = demand.saliency or time + interval - self._saliency_time > self._period + _ROUNDING
+        # The saliency is due if it would be too old by the next frame, or the ids by the one after that.
+        oldest = self._saliency_time
+        if not self._ids_next:
+            oldest = min(oldest, self._ids_time - interval)
+        saliency = demand.saliency or time + interval - oldest > self._period + _ROUNDING
         ids = demand.ids or self._ids_next
         self._ids_next = saliency and not ids
         if saliency:
             self._saliency_time = time
+        if ids:
+            self._ids_time = time
         self.unbroken_since = min(self.unbroken_since, time) if ids else math.inf
         return Work(saliency, ids)

@@ -16,9 +16,9 @@ def letters(schedule, times, **options):
 
 
 def test_no_frame_but_the_first_pays_for_both():
-    assert letters(Schedule(), np.arange(15) / 60) == "B.....si....si."
-    assert letters(Schedule(), np.arange(8) / 30) == "B..si.si"
-    assert letters(Schedule(20), np.arange(8) / 60) == "B..si.si"
+    assert letters(Schedule(), np.arange(15) / 60) == "B....si....si.."
+    assert letters(Schedule(), np.arange(8) / 30) == "B.si.si."
+    assert letters(Schedule(20), np.arange(8) / 60) == "B.si.si."
 
 
 def test_slow_frames_and_an_infinite_rate_read_everything():

@@ -110,7 +110,7 @@ def test_a_late_gpu_changes_when_views_arrive_but_not_which(ctx, made, hooks, la
     for gpu.frame in range(30):
         look(hook, (9, 9), *frame, time=gpu.frame / 60)
         times.add(hook.view and round(60 * hook.view.time))
-    assert times - {None} == {0, 7, 13, 19, 25} and bool(gpu.waits) == (not late)
+    assert times - {None} == {0, 6, 12, 18, 24} and bool(gpu.waits) == (not late)
 
 
 def test_only_small_grids_cross_to_the_cpu(ctx, made, hooks):
