@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -132,7 +132,7 @@ class GazeHook:
         drawn = perf_counter()
         samples = self._samples(now, layout) if layout else []
         read = perf_counter()
-        focus = self._pipeline.step(now, layout, samples, views, self.objects.table())
+        focus = self._pipeline.step(now, layout, samples, views, self.objects.table(), capture.up_to_date)
         self._previous, self._focus = self._focus, focus
         estimated = perf_counter()
         if recorder and layout:
@@ -157,6 +157,15 @@ class GazeHook:
         self._open().forget()
         self._arrived = []
         self._pipeline.reset()
+
+    def save_state(self) -> dict[str, Any]:
+        """What was learned of this player's tracker, as a small dict that `json` can write."""
+        return self._pipeline.save_state()
+
+    def load_state(self, state: Mapping[str, Any]) -> None:
+        """Start calibrated, from what `save_state` gave. Another person's state is outgrown in play."""
+        self._follow_source()
+        self._pipeline.load_state(state)
 
     def saliency(self) -> NDArray[np.float32]:
         """The newest view's bottom-up map from 0 to 1, top row first. It may wait for the GPU."""
@@ -278,11 +287,14 @@ class GazeHook:
             source.poll(now, layout)
         except Exception as error:  # a failing tracker never stops the game
             source.status = Status("failed", f"{source.name} failed: {error}")
-        if source.revision != self._revision:
-            self._revision = source.revision
-            self._pipeline.retrack(self._tracker())
+        self._follow_source()
         samples, self._cursor = source.read(self._cursor)
         return layout.to_frame(samples, source.space, source.monitor)
+
+    def _follow_source(self) -> None:
+        if self._source and self._source.revision != self._revision:
+            self._revision = self._source.revision
+            self._pipeline.retrack(self._tracker())
 
     def _latest_view(self) -> SceneView:
         self._arrived += self._open().collect(wait=True)

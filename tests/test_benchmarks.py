@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from benchmarks.scoring import Answers
 
 import gazeplug as gp
 from benchmarks import endurance, fit_prior, gaze_data, peers, scenes
-from benchmarks.scoring import Answers
 
 
 def test_scoring_by_hand():

@@ -19,6 +19,8 @@ class History:
 
     def add(self, view: SceneView) -> None:
         views = self._views
+        if views and views[-1] is view:
+            return
         if views and views[-1].layout.size != view.layout.size:
             views.clear()
         # At thousands of frames a second, keeping every view would take gigabytes.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats, Ids
+from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Layout
 from gazeplug.core.table import ObjectTable
@@ -15,14 +15,19 @@ SIGMA_PER_ACCURACY = float(np.sqrt(np.pi / 2))
 
 
 class Estimate(NamedTuple):
-    """A method's answer, in frame pixels. `ids` are the objects in the running, with their `chances`."""
+    """A method's answer, in frame pixels.
+
+    Attributes:
+        chances: the probability of each object that is in the running.
+        evidence: the probability that the player has been looking at `object`, which a dwell event waits for.
+    """
 
     point: Point
     uncertainty: Point
     object: int | None
     confidence: float
-    ids: Ids
-    chances: Floats
+    chances: dict[int, float]
+    evidence: float = 1.0
 
 
 def scaled(point: Point, old: Layout, new: Layout) -> Point:
@@ -42,15 +47,14 @@ def object_at(view: SceneView, objects: ObjectTable, point: Point) -> int | None
 
 def contenders(
     view: SceneView, objects: ObjectTable, chances: Floats, least: float = 1e-3
-) -> tuple[Ids, Floats]:
+) -> dict[int, float]:
     """Of the view's objects, those that can be focused and have a chance worth naming."""
     ids = view.grid.ids
     allowed = view.foreground if objects is view.objects else objects.focusable(ids)
     near = ((chances > least) & allowed).nonzero()[0]
-    return ids.take(near), chances.take(near)
+    return dict(zip(ids.take(near).tolist(), chances.take(near).tolist(), strict=True))
 
 
-def chance_of(id: int | None, ids: Ids, chances: Floats) -> float:
+def chance_of(id: int | None, each: dict[int, float]) -> float:
     """The probability of one of the contenders, or of none of them."""
-    each = dict(zip(ids.tolist(), chances.tolist(), strict=True))
     return min(max(1 - sum(each.values()) if id is None else each.get(id, 0.0), 0.0), 1.0)

@@ -20,8 +20,8 @@ def with_likelihood(
     rows, columns = grid.cells.shape
     across = _gaussian(columns, raw[0] / grid.stride, sigma[0] / grid.stride)
     down = _gaussian(rows, raw[1] / grid.stride, sigma[1] / grid.stride)
-    ids, chances = contenders(view, objects, grid.weigh(across, down))
-    return Estimate(point, sigma, id, chance_of(id, ids, chances), ids, chances)
+    chances = contenders(view, objects, grid.weigh(across, down))
+    return Estimate(point, sigma, id, chance_of(id, chances), chances)
 
 
 def _gaussian(cells: int, mean: float, sigma: float) -> Floats:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from gazeplug.core.samples import Point, Sample
+from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.eye.online.changepoint import Eye
 
 SILENCE = 0.3
@@ -23,8 +24,8 @@ class Intake:
         reopened: seconds for which the tracker reported no eye, if it found it again in the latest step.
     """
 
-    def __init__(self, accuracy: Point) -> None:
-        self.eye = Eye(accuracy)
+    def __init__(self, accuracy: Point, parameters: Parameters) -> None:
+        self.eye = Eye(accuracy, parameters)
         self._waiting: deque[Sample] = deque(maxlen=2**20)
         self._valid = True  # the latest sample
         self.reopened = 0.0

@@ -4,8 +4,10 @@ import math
 
 from gazeplug.core.focus import Event
 from gazeplug.core.table import ObjectTable
+from gazeplug.estimate.base import Estimate
 
 _ROUNDING = 1e-9
+_ALMOST = 0.999  # the progress of an event that is due and held back
 
 
 class Visits:
@@ -20,13 +22,10 @@ class Visits:
         self._fired: float | None = None  # `dwell` at the latest event
 
     def step(
-        self, time: float, id: int | None, seen: float, evidence: float, objects: ObjectTable
+        self, time: float, estimate: Estimate | None, seen: float, may_fire: bool, objects: ObjectTable
     ) -> tuple[Event, ...]:
-        """Move the focus to `id`.
-
-        `seen` is how long the eye was tracked since the step before, and `evidence` the probability that
-        the player has been looking at `id`.
-        """
+        """Move the focus to the estimate's object. The eye was tracked for `seen` more seconds."""
+        id, evidence = (estimate.object, estimate.evidence) if estimate else (None, 0.0)
         if not self.is_same(id, objects):
             events = self.end(time)
             self.object = id
@@ -45,7 +44,8 @@ class Visits:
             return ()
         waited = (self.dwell - began + _ROUNDING) / wait if wait else 1.0
         self.progress = min(waited, 1.0) * (evidence / self._certainty if evidence < self._certainty else 1)
-        if self.progress < 1 or not seen:
+        if self.progress < 1 or not (seen and may_fire):
+            self.progress = min(self.progress, _ALMOST)
             return ()
         # A punctual event keeps the beat, so that repeats do not slip by a part of a frame each.
         self._fired = began + wait if self.dwell - began - wait < min(seen, wait) else self.dwell

@@ -7,8 +7,6 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.estimate.fused.posterior import posterior
-from gazeplug.estimate.fused.prior import Prior, Weights
 from tests.estimate.world import DEGREE, Player, view
 
 
@@ -38,26 +36,8 @@ def shifted(x, y):
 def miss(player, true, error):
     """How far the calibration alone leaves a reading from the truth, in degrees."""
     reading = (error(np.array(true)) - (400, 300)) / DEGREE
-    corrected = player.pipeline._fuser.drift.correct(tuple(reading))[0]
+    corrected = player.pipeline._fused.calibration.correct(tuple(reading))[0]
     return math.dist(corrected, np.subtract(true, (400, 300)) / DEGREE)
-
-
-def test_the_posterior_is_likelihood_times_prior_summed_over_every_cell():
-    scene = view(0, {1: (380, 300, 80), 2: (450, 320, 8), 3: (470, 250, 48)})
-    prior, centre, sigma = Prior(scene, Weights()), (420, 295), (30, 22)
-    ys, xs = np.mgrid[2:600:4, 2:800:4]
-    coarse = (ys / prior.cell[1]).astype(int), (xs / prior.cell[0]).astype(int)
-    density = (
-        0.8 * (prior.smooth[coarse] + np.append(0, prior.body)[scene.grid.cells]) + 0.2 * prior.plain[coarse]
-    )
-    weights = density * (1 + (((xs - 420) / 30) ** 2 + ((ys - 295) / 22) ** 2) / 8) ** -5
-    weights /= weights.sum()
-    found = posterior(prior, 0.8, centre, sigma, None)
-    assert density.mean() == pytest.approx(1, abs=0.03)
-    assert found.chances == pytest.approx(
-        np.bincount(scene.grid.cells.ravel(), weights.ravel())[1:], abs=0.04
-    )
-    assert found.point == pytest.approx(((weights * xs).sum(), (weights * ys).sum()), abs=2.5)
 
 
 def test_it_learns_an_offset_and_recovers_from_a_head_shift_within_ten_seconds():
@@ -76,16 +56,6 @@ def test_a_tracker_far_worse_than_it_claims_is_not_taken_for_a_player_who_looks_
     player, error = Player(accuracy=1.1, rate=30, jitter=0.5, seed=seed), shifted(1, 4)
     focus = player.play(10, lambda time: error(ship(time)), lambda time: {1: (*ship(time), 24)})[-1]
     assert focus.object == 1 and math.dist(focus.point, ship(focus.time)) < DEGREE
-
-
-@pytest.mark.parametrize(
-    ("cluttered", "offset", "least", "most"),
-    [(True, 0.5, 0.3, 0.5), (False, 0.5, 0, 0.2), (True, 2, 0, 0.4)],
-)
-def test_a_small_offset_in_clutter_is_left_as_the_players_habit(cluttered, offset, least, most):
-    player, error = Player(accuracy=1, rate=30, jitter=0.2), shifted(0, offset)
-    browse(player, 30, error, saliency=np.ones((50, 50), np.float32) if cluttered else None)
-    assert least < miss(player, (400, 300), error) < most
 
 
 def test_it_learns_a_gain():
@@ -107,7 +77,7 @@ def test_it_learns_that_a_tracker_is_better_than_it_claims():
 def test_a_prior_that_does_not_explain_the_gaze_is_trusted_less_and_does_no_harm():
     player = Player(accuracy=0.7, rate=30, jitter=0.5)
     browse(player, 15, shifted(0, 0), at_objects=False)
-    assert player.pipeline._fuser.drift.trust < 0.3
+    assert player.pipeline._fused.calibration.player.off_objects > 0.7
     assert browse(player, 10, shifted(0, 0), at_objects=False) < 0.5 * math.sqrt(2 * math.log(2))
 
 

@@ -38,6 +38,7 @@ class Player:
         tracker = gp.Tracker("test", (accuracy, accuracy), latency) if accuracy else None
         self.pipeline = gp.Pipeline(tracker, method=method, **options)
         self.objects, self.events, self.frame, self.rate = gp.Objects(), [], 0, rate
+        self.before = None
         self.jitter, self.random = jitter * DEGREE, np.random.default_rng(seed)
 
     @property
@@ -52,7 +53,8 @@ class Player:
             point, scene = (each(time) if callable(each) else each for each in (gaze, squares))
             noisy = None if point is None else (point + self.random.normal(0, self.jitter, 2)).tolist()
             samples = [gp.Sample(time, *noisy)] if noisy else []
-            seen = view(time, scene, self.objects, saliency)
+            seen = view(time, scene, self.objects, saliency, before=self.before)
+            self.before = time, seen.grid
             focuses.append(self.pipeline.step(time, LAYOUT, samples, [seen], seen.objects))
             self.events += [event[:2] for event in focuses[-1].events]
             self.frame += 1

@@ -1,4 +1,4 @@
-"""The tracker's likelihood times the scene's prior, over time, while learning the tracker's errors."""
+"""Runs the model on a stream of fixations and views."""
 
 import math
 from collections.abc import Callable
@@ -6,156 +6,142 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats, Ids, find
 from gazeplug.core.history import History
 from gazeplug.core.samples import Point
 from gazeplug.core.table import ObjectTable
 from gazeplug.core.view import SceneView
-from gazeplug.estimate.base import Estimate, chance_of, contenders
-from gazeplug.estimate.fused.drift import Drift
+from gazeplug.estimate.base import Estimate
+from gazeplug.estimate.fused.calibration import Calibration
+from gazeplug.estimate.fused.decision import Decision
+from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.posterior import Posterior, posterior
 from gazeplug.estimate.fused.prior import Prior
-from gazeplug.estimate.fused.pursuit import Motion, motion_of, roaming_chance
-from gazeplug.eye.online.changepoint import Eye, Look
+from gazeplug.estimate.fused.targets import Targets, targets
+from gazeplug.eye.online.changepoint import Eye, Fixation
 
-_LESSON = 0.4  # seconds; a look that lasts longer teaches the calibration more than once
-_ELSEWHERE = 3.0  # degrees; a look that has crept this far teaches as a new one does
-_GLANCE, _FULL_LOOK = 0.05, 0.15  # seconds; a look teaches nothing below the first, and fully from the second
-# Another object must be likelier by a margin to take over. It grows by this much a second during a look.
-_MARGIN, _MOST_MARGIN = 1.2, 0.5
-_NARROWING = 0.9  # makes up for the likelihood's long tails
-_MOVING_ON = 1.5  # how often a second the eye goes to another object
+SEGMENT = 0.4
+"""Seconds. A longer fixation updates the calibration more than once."""
+_GLANCE = 0.05  # seconds; a shorter one does not
+_MOVED = 0.4  # standard deviations by which the fixation must move before it is weighed anew
+_QUIET = (0.03, 0.07)  # the ages of the newest view at which the hook's schedule leaves a frame free
+_LONGEST_STEP = 0.1  # seconds of gaze that one reading can stand for
 
 
-class _Weighed(NamedTuple):
-    """A look, weighed against the view that was on screen at the time.
+class Weighed(NamedTuple):
+    """A fixation, weighed against the view that was on screen. `reading` is in degrees from the centre."""
 
-    `reading` is uncorrected, in degrees from the frame's centre. `velocity` and `own` are `_velocity`'s.
-    """
-
-    look: Look
     prior: Prior
     reading: Point
     variance: Point
     posterior: Posterior
-    velocity: Point
-    own: float
+    targets: Targets
 
 
-class Fuser:
-    def __init__(self, accuracy: Point, prior_of: Callable[[SceneView], Prior]) -> None:
-        self._prior_of = prior_of
-        self.drift = Drift(accuracy)
+class Fused:
+    """`prior_of` gives a view's prior."""
+
+    def __init__(
+        self, accuracy: Point, parameters: Parameters, prior_of: Callable[[SceneView], Prior]
+    ) -> None:
+        self._p, self._prior_of = parameters, prior_of
+        self.calibration = Calibration(accuracy, parameters)
+        self._unlearned: tuple[Weighed, float] | None = None
         self.interrupt()
 
     def interrupt(self) -> None:
-        """Forget the present look, but not the calibration."""
-        self._weighed: _Weighed | None = None
-        self._began = self._taught = self._hinted = -math.inf
-        self._lessons, self._place = 0, (0.0, 0.0)
-        self._object: int | None = None
+        """Forget the present fixation, but not the calibration."""
+        self.weighed: Weighed | None = None
+        self._began = self._segment = self._hinted = self._heard = -math.inf
+        self._decision = Decision(self._p)
+        self._allowed: tuple[tuple[object, ...], dict[int, float]] = (), {}
 
     def estimate(
         self, time: float, eye: Eye, latency: float, history: History, objects: ObjectTable
     ) -> Estimate:
-        look, weighed = eye.look, self._weighed
-        assert look and history.newest
-        fresh = look.began > self._began
-        if fresh or look.time - self._taught > _LESSON:
-            self._teach(look.time, eye.noise.wander)
-        if fresh:
-            self._began, self._lessons, weighed = look.began, 0, None
-        view = history.at(look.time - latency)
-        if weighed is None or weighed.look is not look or weighed.prior.view is not view:
-            self._weighed = weighed = self._weigh(look, eye.noise.wander, latency, view, history, weighed)
+        fixation, newest = eye.fixation, history.newest
+        assert fixation and newest
+        if self._unlearned and (
+            _QUIET[0] < time - newest.time < _QUIET[1] or time - self._segment > _LONGEST_STEP
+        ):
+            self._learn()
+        if fixation.began > self._began or fixation.time - self._segment > SEGMENT:
+            self._end_segment(fixation)
+        view = history.at(fixation.time - latency)
+        weighed, (moved_x, moved_y) = self._weigh(fixation, eye.noise.wander, latency, view)
 
-        (x, y), sigma, chances = weighed.posterior
-        objects = objects.for_frame(view.objects)
-        ids, chances = contenders(view, objects, chances)
-        if view is not history.newest:
-            there = find(history.newest.grid.ids, ids) >= 0
-            ids, chances = ids[there], chances[there]
-        if not eye.in_flight:
-            self._choose(look.time, ids, chances)
-        elif not objects.can_focus(self._object or 0):
-            self._object = None
         # The evidence is of a moment ago. Since then a pursuit has gone on, and the eye may have left.
-        late, (across, down) = time - view.time, view.layout.px_per_degree
-        point = x + weighed.velocity[0] * late * across, y + weighed.velocity[1] * late * down
-        stayed = math.exp(-_MOVING_ON * max(time - look.time + latency, 0))
-        confidence = stayed * chance_of(self._object, ids, chances)
-        if self._object is None:
-            confidence += (1 - stayed) / 3
-        return Estimate(point, sigma, self._object, confidence, ids, chances * stayed)
+        chances = self._focusable(weighed, newest, objects)
+        if (age := time - fixation.time + latency) > 0:
+            stayed = math.exp(-self._p.leaving_rate * age)
+            chances = {id: chance * stayed for id, chance in chances.items()}
+        seconds, self._heard = min(fixation.time - self._heard, _LONGEST_STEP), fixation.time
+        (x, y), (sigma_x, sigma_y), (spread_x, spread_y), salient = weighed.posterior[:4]
+        decision = self._decision
+        decision.step(0.0 if eye.in_flight else seconds, chances, salient)
+        id, late, (speed_x, speed_y) = decision.object, time - view.time, weighed.targets.velocity
+        confidence = chances[id] if id else max(1 - sum(chances.values()), 0.0)
+        x += moved_x * min(sigma_x / spread_x, 1) ** 2 + speed_x * late
+        y += moved_y * min(sigma_y / spread_y, 1) ** 2 + speed_y * late
+        (width, height), (across, down) = view.layout.size, view.layout.px_per_degree
+        point = x * across + width / 2, y * down + height / 2
+        return Estimate(point, (sigma_x * across, sigma_y * down), id, confidence, chances, decision.evidence)
 
     def hint(self, id: int) -> None:
-        """Count the present look as probably at `id`. Held fire says no more than one shot."""
-        if self._weighed is None or self._hinted == self._began:
+        """Count the present fixation as probably at `id`. Held fire says no more than one shot."""
+        if self.weighed is None or self._hinted == self._began:
             return
-        view, variance = self._weighed.prior.view, self._weighed.variance
-        grid, layout = view.grid, view.layout
-        for place in (grid.ids == id).nonzero()[0]:
+        prior, reading, variance, *_ = self.weighed
+        for low, high in prior.boxes[..., prior.view.grid.ids == id].transpose(2, 0, 1):
             self._hinted = self._began
-            x, y = (grid.centre[place] - np.divide(layout.size, 2)) / layout.px_per_degree
-            width, height = (grid.box[place, 2:] - grid.box[place, :2]) / layout.px_per_degree
-            spread = variance[0] + width**2 / 12, variance[1] + height**2 / 12
-            self.drift.hint(self._weighed.reading, spread, (x, y))
+            self.calibration.hint(
+                reading, np.add(variance, (high - low) ** 2 / 12).tolist(), (low + high) / 2
+            )
+
+    def _end_segment(self, fixation: Fixation) -> None:
+        if self._unlearned:
+            self._learn()
+        lasted, self._segment = fixation.time - self._segment, fixation.time
+        if self.weighed and lasted >= _GLANCE:
+            self._unlearned = self.weighed, min(lasted, 2 * SEGMENT)
+        if fixation.began > self._began:
+            self._began, self.weighed = fixation.began, None
+
+    def _learn(self) -> None:
+        assert self._unlearned
+        (weighed, seconds), self._unlearned = self._unlearned, None
+        self.calibration.learn(weighed.reading, weighed.variance, weighed.prior, seconds)
 
     def _weigh(
-        self,
-        look: Look,
-        wander: Point,
-        latency: float,
-        view: SceneView,
-        history: History,
-        last: _Weighed | None,
-    ) -> _Weighed:
-        (width, height), (across, down) = view.layout.size, view.layout.px_per_degree
-        prior, motion = self._prior_of(view), motion_of(look, view, history)
-        # Bring the look's mean forward to the view's moment. The velocity of the object that the eye
-        # is on is much better known than the eye's own.
-        (vx, vy), own = (last.velocity, last.own) if last else ((0, 0), 0)
-        ahead = view.time + latency - look.mean_time
-        reading = (
-            look.mean[0] + vx * ahead - width / 2 / across,
-            look.mean[1] + vy * ahead - height / 2 / down,
-        )
+        self, fixation: Fixation, wander: Point, latency: float, view: SceneView
+    ) -> tuple[Weighed, Point]:
+        """The fixation's posterior, and by how much the fixation has moved since that was computed."""
+        last, (width, height), (across, down) = self.weighed, view.layout.size, view.layout.px_per_degree
+        _, (speed_x, speed_y), own = last.targets if last else ({}, (0.0, 0.0), 0.0)
+        ahead = view.time + latency - fixation.mean_time  # brings the fixation's mean to the view's moment
+        x = fixation.mean[0] + speed_x * ahead - width / 2 / across
+        y = fixation.mean[1] + speed_y * ahead - height / 2 / down
+        if last and last.prior.view is view:
+            moved, spread = (x - last.reading[0], y - last.reading[1]), last.posterior.spread
+            if math.hypot(moved[0] / spread[0], moved[1] / spread[1]) < _MOVED:
+                return last, moved
         variance = (
-            look.variance[0] + wander[0] + own * look.velocity_variance[0] * ahead**2,
-            look.variance[1] + wander[1] + own * look.velocity_variance[1] * ahead**2,
+            fixation.variance[0] + wander[0] + own * fixation.velocity_variance[0] * ahead**2,
+            fixation.variance[1] + wander[1] + own * fixation.velocity_variance[1] * ahead**2,
         )
-        (x, y), doubt = self.drift.correct(reading)
-        centre = x * across + width / 2, y * down + height / 2
-        sigma = (
-            _NARROWING * across * math.sqrt(variance[0] + doubt[0]),
-            _NARROWING * down * math.sqrt(variance[1] + doubt[1]),
-        )
-        found = posterior(prior, self.drift.trust, centre, sigma, motion)
-        return _Weighed(look, prior, reading, variance, found, *_velocity(look, view, found.chances, motion))
+        prior = self._prior_of(view)
+        found = posterior(prior, self.calibration, (x, y), variance, self._p)
+        self.weighed = Weighed(prior, (x, y), variance, found, targets(found, prior, fixation, self._p))
+        return self.weighed, (0.0, 0.0)
 
-    def _choose(self, time: float, ids: Ids, chances: Floats) -> None:
-        options: dict[int | None, float] = dict(zip(ids.tolist(), chances.tolist(), strict=True))
-        options[None] = 1 - sum(options.values())
-        if self._object in options:
-            options[self._object] += min(_MARGIN * (time - self._began), _MOST_MARGIN)
-        self._object = max(options, key=options.__getitem__)
-
-    def _teach(self, time: float, wander: Point) -> None:
-        """Show the calibration where the look has fallen since the last lesson."""
-        weighed, lasted, self._taught = self._weighed, time - self._taught, time
-        if weighed is None or lasted < _GLANCE:
-            return
-        if not self._lessons or math.dist(weighed.reading, self._place) > _ELSEWHERE:
-            self._lessons, self._place = 0, weighed.reading
-        self._lessons += 1
-        # One long stare tells hardly more than a short one. A pursuit does, as it crosses the scene.
-        weight = min(lasted / _FULL_LOOK, 1) / self._lessons ** (2 - weighed.look.moving)
-        self.drift.age(lasted, wander)
-        self.drift.learn(weighed.reading, weighed.variance, weighed.prior, weight)
-
-
-def _velocity(look: Look, view: SceneView, chances: Floats, motion: Motion | None) -> tuple[Point, float]:
-    """The eye's expected velocity, and the share of it that is the eye's own measured one."""
-    own = max(1 - float(chances.dot(view.foreground)), 0) * roaming_chance(look, motion)
-    x, y = motion.velocity.dot(chances * view.foreground).tolist() if motion else (0, 0)
-    return (x + own * look.velocity[0], y + own * look.velocity[1]), own
+    def _focusable(self, weighed: Weighed, newest: SceneView, objects: ObjectTable) -> dict[int, float]:
+        """The chances of the objects that have been neither removed nor hidden since the weighed view."""
+        view, chances = weighed.prior.view, weighed.targets.chances
+        if objects is view.objects and view is newest:
+            return chances
+        if self._allowed[0] != (key := (weighed.prior, weighed.reading, newest, objects)):
+            objects, there = objects.for_frame(view.objects), newest.grid.ids
+            self._allowed = (
+                key,
+                {id: each for id, each in chances.items() if objects.can_focus(id) and id in there},
+            )
+        return self._allowed[1]

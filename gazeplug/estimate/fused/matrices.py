@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 Map = NDArray[np.float32]
 
+TANH_PER_SIGMA = math.pi / math.sqrt(12)
+"""A logistic distribution's cumulative is (1 + tanh(this × z)) / 2, for z in standard deviations."""
+
 _ON_ONE_THREAD = 2**18  # multiplications; OpenBLAS's SMP_THRESHOLD_MIN times GEMM_MULTITHREAD_THRESHOLD
 
 
@@ -24,8 +27,8 @@ def product(left: Map, *others: Map) -> Map:
     return left
 
 
-def bells(cells: int, means: NDArray[np.floating], sigmas: NDArray[np.floating] | float) -> Map:
-    """Normal distributions over a row of cells, on a new last axis. Cell i has its centre at i + 0.5."""
+def gaussians(cells: int, means: NDArray[np.floating], sigmas: NDArray[np.floating] | float) -> Map:
+    """Gaussian kernels over a row of cells, on a new last axis. Cell i has its centre at i + 0.5."""
     sharpness = np.divide(math.sqrt(0.5), sigmas, dtype=np.float32)[..., None]
     z = np.arange(0.5, cells, dtype=np.float32) - means.astype(np.float32, copy=False)[..., None]
     z *= sharpness
@@ -33,3 +36,13 @@ def bells(cells: int, means: NDArray[np.floating], sigmas: NDArray[np.floating] 
     np.minimum(z, 30, out=z)  # further out, products would turn subnormal, which is very slow
     np.subtract(np.log(sharpness / math.sqrt(math.pi)), z, out=z)
     return np.exp(z, out=z)
+
+
+class Filter:
+    """A separable linear filter, from its matrices along a row and along a column."""
+
+    def __init__(self, across: Map, down: Map) -> None:
+        self._across, self._down = across.T.copy(), down
+
+    def __call__(self, image: Map) -> Map:
+        return product(self._down, image, self._across)

@@ -1,81 +1,115 @@
-"""Likelihood times prior, over the uncertainty window."""
+"""Likelihood times prior on a lattice round the fixation, over every calibration that is plausible."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats
+from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Point
-from gazeplug.estimate.fused.drift import FULL_TRUST
+from gazeplug.estimate.fused.calibration import Calibration
+from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.prior import Prior
-from gazeplug.estimate.fused.pursuit import Motion
 
-_OFF_SCREEN = 0.03  # the prior's density outside the frame
+CLOSE = 1.0
+"""Degrees from an object within which gaze may be meant for it: the radius of the fovea."""
+
+# The lattice's sites are closest together in its middle, and reach some standard deviations or degrees out.
+_SITES, _FINE, _DEVIATIONS, _DEGREES = 24, 1.5, 5.0, 4.0
+_STEPS = np.linspace(-1, 1, _SITES + 1)
 _FEW_SITES = 6
-_SITES = 32
-_REACH = 3.6
-_TAILS = 8.0  # degrees of freedom of the Student likelihood
-
-# The window is measured in standard deviations, so its likelihood is the same in every frame.
-_STEPS = (np.arange(_SITES) + 0.5) * (2 * _REACH / _SITES) - _REACH
-
-
-def _student(squared: Floats) -> Floats:
-    return (1 + squared / _TAILS) ** (-1 - _TAILS / 2)
-
-
-def _powers(x: Floats, y: Floats) -> Floats:
-    return np.array([np.ones(len(x)), x, y, x * x, y * y])
-
-
-_LIKELIHOOD = _student(_STEPS[:, None] ** 2 + _STEPS**2)
-_MOMENTS = _powers(np.tile(_STEPS, _SITES), np.repeat(_STEPS, _SITES))
+_CANDIDATES = 12
+_RIMS = np.array([[0, -CLOSE], [0, CLOSE]])[:, :, None, None]
 
 
 class Posterior(NamedTuple):
-    """The mean and standard deviation of the true gaze, and the chance of each of `view.grid.ids`."""
+    """Positions are degrees from the frame's centre.
+
+    Attributes:
+        point, sigma: the estimate of the true gaze, and its standard deviation.
+        spread: the standard deviation that the tracker alone leaves.
+        salient: the chance that the gaze is on something salient that has no id.
+        places: the objects in reach, in `view.grid.ids`.
+        on, near: the chance that the gaze is on each, and that it is on the ground close to it.
+    """
 
     point: Point
     sigma: Point
-    chances: Floats
+    spread: Point
+    salient: float
+    places: Indices
+    on: Floats
+    near: Floats
 
 
-def posterior(prior: Prior, trust: float, centre: Point, sigma: Point, motion: Motion | None) -> Posterior:
-    """Weigh the window round `centre`, in pixels. `trust` is the scene's share of the prior."""
-    grid, (width, height) = prior.view.grid, prior.view.layout.size
-    xs, ys = sigma[0] * _STEPS + centre[0], sigma[1] * _STEPS + centre[1]
-    site = sigma[0] * sigma[1] * (2 * _REACH / _SITES) ** 2
-    smooth = prior.smooth + (1 - trust) / trust * prior.plain  # all densities here are divided by `trust`
-    rows = smooth.take((ys / prior.cell[1]).astype(np.intp), 0, mode="clip")
-    weights = rows.take((xs / prior.cell[0]).astype(np.intp), 1, mode="clip")
-    places = prior.places(grid.sampled(xs, ys))
-    if xs[0] < 0 or ys[0] < 0 or xs[-1] >= width or ys[-1] >= height:
-        outside = ((ys < 0) | (ys >= height))[:, None] | ((xs < 0) | (xs >= width))
-        weights[outside], places[outside] = _OFF_SCREEN / trust, 0
+def posterior(
+    prior: Prior, calibration: Calibration, reading: Point, variance: Point, p: Parameters
+) -> Posterior:
+    """`variance` is that of the tracker's noise in `reading`."""
+    at, view = prior.geometry, prior.view
+    centre, (doubt_x, doubt_y) = calibration.correct(reading)
+    spread = math.sqrt(variance[0] + doubt_x), math.sqrt(variance[1] + doubt_y)
+    reach = [max(_DEVIATIONS * each, _DEGREES) for each in spread]
+    scales = [_FINE * each for each in spread]
+    turns = [math.asinh(far / fine) for far, fine in zip(reach, scales, strict=True)]
+    middle, scale, turn, far = np.array([centre, scales, turns, reach])[..., None]
+    edges = np.sinh(turn * _STEPS) * scale + middle
+    lows, widths = edges[:, :-1], edges[:, 1:] - edges[:, :-1]
+    sites = lows + 0.5 * widths
+    each = calibration.tracker.cumulative(reading, variance, edges.astype(np.float32), calibration.own)
+    cumulative = (calibration.marginals @ each)[:, 0]
+    across, down = np.maximum(cumulative[:, 1:] - cumulative[:, :-1], 1e-9)
 
-    body = prior.body + trust * motion.claim * prior.spill if motion else prior.body
-    favour = motion.favour if motion else np.ones(len(body))
-    # The sites could miss a small object, so each of those is weighed as one point at its centre.
-    large = grid.area >= _FEW_SITES * site
-    by_place = np.empty((2, len(body) + 1))
-    by_place[:, 0], by_place[0, 1:], by_place[1, 1:] = (0, 1), body, favour * large
-    added, factor = by_place.take(places, 1)
-    weights = (weights + added) * factor * _LIKELIHOOD
-    masses = np.bincount(places.ravel(), weights.ravel(), len(body) + 1)[1:]
-    moments = _MOMENTS.dot(weights.ravel())
-    if len(small := (~large).nonzero()[0]):
-        x, y = grid.centre.T.take(small, 1)
-        x, y = (x - centre[0]) / sigma[0], (y - centre[1]) / sigma[1]
-        if len(near := (x * x + y * y < (_REACH + 1) ** 2).nonzero()[0]):
-            small, x, y = small[near], x[near], y[near]
-            mass = (smooth.take(prior.centre_cell[small]) + body[small]) * favour[small] * grid.area[small]
-            masses[small] = mass = mass * _student(x * x + y * y) / site
-            moments += _powers(x, y).dot(mass)
+    gaps = np.maximum(prior.boxes[0] - middle, middle - prior.boxes[1]) / (far + CLOSE)
+    distance = np.maximum(gaps[0], gaps[1])
+    places = ((distance < 1) & view.foreground).nonzero()[0]
+    if len(places) > _CANDIDATES:
+        places = places.take(distance.take(places).argpartition(_CANDIDATES)[:_CANDIDATES])
+    # The sites could miss a small object, so each of those is weighed by its box.
+    area = prior.area.take(places)
+    small = area < _FEW_SITES * widths.item(0, _SITES // 2) * widths.item(1, _SITES // 2)
 
-    total, x, y, xx, yy = moments.tolist()
-    x, y = x / total, y / total
-    spread = sigma[0] * max(xx / total - x * x, 0.01) ** 0.5, sigma[1] * max(yy / total - y * y, 0.01) ** 0.5
-    pull = min(trust / FULL_TRUST, 1)  # a prior that explains little moves the point little
-    return Posterior(
-        (centre[0] + sigma[0] * x * pull, centre[1] + sigma[1] * y * pull), spread, masses / total
+    pixels, (density, off_screen) = (sites + at.half) / at.per_pixel, prior.mixed(calibration.player.chances)
+    column, row = np.minimum(np.maximum(pixels * at.cells_per_pixel, 0), at.last).astype(np.intp)
+    cells = (row * at.shape[1])[:, None] + column
+    density, detail, ids = density.take(cells), prior.detail.take(cells), view.grid.sampled(*pixels)
+    if abs(centre[0]) + reach[0] >= at.half.item(0) or abs(centre[1]) + reach[1] >= at.half.item(1):
+        beyond = abs(sites) >= at.half
+        outside = beyond[1][:, None] | beyond[0]
+        density[outside], detail[outside], ids[outside] = off_screen, 0, 0
+    own = (ids.ravel() == view.grid.ids.take(places)[:, None]) > small[:, None]
+    covered = np.logical_or.reduce(own).reshape(_SITES, _SITES)
+    density **= p.prior_exponent
+    weights = (covered + detail) * p.posterior_object_floor + p.posterior_floor
+    weights += density * (1 / (density.item(density.argmax()) + 1e-30))
+    weights *= down[:, None] * across
+    weights = weights * (1 / float(np.add.reduce(weights.ravel(), dtype=float)))
+
+    peak = weights**p.sharpness
+    margins = np.array([np.add.reduce(peak, 0), np.add.reduce(peak, 1)])
+    sites -= middle
+    total, first, second = (np.array([margins, margins * sites, margins * sites**2])).sum(2).tolist()
+    x, y = first[0] / total[0], first[1] / total[0]
+    sigma = (
+        math.sqrt(max(second[0] / total[0] - x * x, 0) * p.sharpness + widths.item(0, _SITES // 2) ** 2 / 12),
+        math.sqrt(max(second[1] / total[0] - y * y, 0) * p.sharpness + widths.item(1, _SITES // 2) ** 2 / 12),
     )
+
+    on = near = area
+    if len(places):
+        boxes = prior.boxes.take(places, 2)
+        # The share of each site in each box, without and with its rim: (2, x and y, objects, sites).
+        reached = ((boxes[:, None] + _RIMS)[..., None] - lows[:, None]) / widths[:, None]
+        reached = np.minimum(np.maximum(reached, 0), 1)
+        (box_x, box_y), (rim_x, rim_y) = reached[1] - reached[0]
+        size = boxes[1] - boxes[0]
+        fill = area / (size[0] * size[1])
+        in_box = np.add.reduce(box_y.dot(weights) * box_x, 1) * (fill * small)
+        on = own.dot(weights.ravel()) + in_box
+        # Ground that is close to several objects is shared among them.
+        ground = weights * ~covered / np.maximum(rim_y.T.dot(rim_x), 1)
+        # An object that does not fill its box does not have all of the box's rim.
+        rim = (size * np.sqrt(fill) + 2 * CLOSE) / (size + 2 * CLOSE)
+        near = np.maximum(np.add.reduce(rim_y.dot(ground) * rim_x, 1) * (rim[0] * rim[1]) - in_box, 0)
+    salient = float(np.vdot(weights, detail))
+    return Posterior((centre[0] + x, centre[1] + y), sigma, spread, salient, places, on, near)

@@ -1,0 +1,155 @@
+"""The parameters of `fused`. `python -m benchmarks.fit` fits them, and writes the defaults here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    """Angles are degrees. docs/how-it-works.md states the model."""
+
+    # The eye's movements
+    saccade_rate: float = 3.0
+    """Saccades a second."""
+    saccade_amplitude: float = 1.5
+    """The scale of their amplitudes."""
+    averaging_time: float = 0.2
+    """Seconds over which a fixation's readings are averaged."""
+    pursuit_share: float = 0.1
+    """The share of the time in pursuit."""
+    pursuit_speed: float = 8.0
+    """The standard deviation of its velocity on each axis, per second."""
+    pursuit_acceleration: float = 2.0
+    """By how much that velocity changes in a second."""
+
+    # The tracker
+    wander_time: float = 1.0
+    """Seconds in which the slow error forgets itself."""
+    wander: float = 0.704
+    """Its variance at unit jitter and accuracy."""
+    wander_by_jitter: float = 1.24
+    """The exponent of the jitter's variance in it."""
+    wander_by_accuracy: float = 1.97
+    """That of the claimed accuracy."""
+    wander_by_autocorrelation: float = 7.0
+    """The slope of its logarithm in the steps' autocorrelation."""
+    wander_vertical: float = 1.26
+    """Its vertical over its horizontal variance."""
+    offset_scale: float = 1.1
+    """The offset's standard deviation over the claimed accuracy."""
+    better_scale: float = 0.25
+    """The factor on that for a tracker that is better than it claims, and again for a much better one."""
+    better_odds: float = 0.8
+    """The odds of each of those steps."""
+    gain_mean: float = 0.0373
+    """How much a tracker shrinks the gaze, for each degree that it claims."""
+    gain_spread: float = 0.036
+    """The standard deviation of that."""
+    drift: float = 0.05
+    """The offset's random walk, per root of a second."""
+    shift_rate: float = 0.03
+    """Shifts of the head a second."""
+    shift_size: float = 2.5
+    """Their standard deviation."""
+
+    # Where the eye goes
+    size_exponent: float = 0.298
+    """An object's pull is its area plus `least_area` to this power."""
+    least_area: float = 4.65
+    """In square degrees."""
+    moving_gain: float = 16.8
+    """The further pull of a moving object."""
+    centre_spread: float = 0.255
+    """The scatter about an object's centre, over its half-width."""
+    aim: float = 0.47
+    """The scatter that even a point has."""
+    beside: float = 0.18
+    """The pull beside, ahead of and between objects, over that on them."""
+    beside_spread: float = 2.34
+    """Its further scatter."""
+    salient: float = 2.79
+    """The pull of salient detail without an id, over an object's of its area."""
+    salient_contrast: float = 0.0228
+    """The local contrast of saliency that counts as half a cell of detail."""
+    salient_spread: float = 1.01
+    """The scatter about that detail."""
+    anywhere: float = 0.365
+    """The pull of the whole frame."""
+    central: float = 7.16
+    """That of its centre."""
+    centre_bias: float = 12.5
+    """The logarithm by which that falls from the centre to a side."""
+    clutter_centre_bias: float = 6.4
+    """The same for objects and detail, for each unit of clutter."""
+    off_screen: float = 0.157
+    """The pull of what is outside the frame."""
+    player_spread: float = 1.0
+    """By how much players differ in the logarithms of these pulls."""
+    player_memory: float = 100.0
+    """The fixations for which a player stays the same."""
+    bias: float = 0.8
+    """By how much a player's gaze tends to one side of things, if never squarely on one."""
+
+    # Self-calibration
+    likelihood_exponent: float = 0.8
+    """Fixations are not independent and the prior is not exact, so each counts this much."""
+    surround_spread: float = 4.0
+    """The scale beyond which the prior is no evidence."""
+    surround_floor: float = 0.1
+    """The density, over a flat one, below which its contrast is none."""
+    outlier_share: float = 0.1
+    """The least likelihood of a fixation, over the greatest."""
+    object_floor: float = 0.6
+    """What is added to that on an object or salient detail."""
+    revisit_count: float = 2.0
+    """A place with n earlier segments counts (1 + n / this)⁻²."""
+    revisit_radius: float = 0.9
+    """How near two fixations must be for one place."""
+    revisit_object_radius: float = 1.5
+    """And how near their nearest objects."""
+    pursuit_radius: float = 1.5
+    """How near, relative to a moving object."""
+    pursuit_memory: float = 2.0
+    """Seconds for which that lasts."""
+    pursuit_count: float = 2.0
+    """How many revisits one such segment is."""
+
+    # The posterior
+    prior_exponent: float = 0.5
+    """Tempers the prior."""
+    posterior_floor: float = 0.04
+    """Its least density, over its greatest nearby."""
+    posterior_object_floor: float = 0.4
+    """What is added to that on an object or salient detail."""
+    sharpness: float = 2.0
+    """The point is the mean of the posterior to this power, between its mean and its mode."""
+    claim: float = 3.0
+    """The log odds that gaze close to an object is meant for it."""
+    claim_by_clutter: float = -40.0
+    """Their slope in the clutter."""
+    claim_by_area: float = -0.3
+    """Their slope in the logarithm of the object's area."""
+    followed_share: float = 0.7
+    """The share of fixations on a moving object that keep pace with it."""
+    slip: float = 1.2
+    """By how much their velocity differs from its, per second."""
+    motion_exponent: float = 0.4
+    """Tempers that evidence."""
+    free_pursuit: float = 0.3
+    """The factor on the odds of a pursuit where no object is."""
+    leaving_rate: float = 1.5
+    """How often a second the eye leaves an object while the tracker is late."""
+
+    # The decision
+    naming_odds: float = 1.1
+    """An object is named if it is this many times likelier than none."""
+    hold_rate: float = 1.0
+    """By how much a second the odds of the named object grow."""
+    switch_threshold: float = 0.03
+    """The CUSUM's threshold for naming another, in nats × seconds."""
+    evidence_time: float = 0.3
+    """Seconds over which the evidence for a dwell is averaged."""
+    rival_cost: float = 3.0
+    """The cost of firing while the player looks at another target, over looking at none."""
+
+
+DEFAULTS = Parameters()

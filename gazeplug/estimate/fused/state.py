@@ -1,0 +1,50 @@
+"""What was learned of a player's tracker, as a dict that `json` can write."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from gazeplug.core.errors import InputError, number, pair
+from gazeplug.estimate.fused.calibration import Calibration
+from gazeplug.eye.online.noise import Noise
+
+VERSION = 1
+_SAME_PLAYER = 0.8  # the chance that a saved state still holds; the rest of the belief starts afresh
+_LIMITS = {
+    "offset": (-180, 180),
+    "offset_sd": (0, 180),
+    "gain": (-1, 1),
+    "gain_sd": (0, 1),
+    "jitter": (0, 180),
+}
+
+
+def save_state(calibration: Calibration, noise: Noise) -> dict[str, Any]:
+    """Pairs are for x and y, in degrees. The offset includes the player's own bias, as the table's does."""
+    weights, state = calibration.marginals[:, 0], {}
+    for name, values in (("offset", calibration.tracker.offset), ("gain", calibration.tracker.gain)):
+        peak = weights**2 / (weights**2).sum(1, keepdims=True)
+        state[name] = mean = (peak * values).sum(1)
+        state[f"{name}_sd"] = np.sqrt(2 * (peak * (values - mean[:, None]) ** 2).sum(1))
+    state["jitter"] = np.sqrt(noise.jitter)
+    pairs = {name: [round(value, 4) for value in values.tolist()] for name, values in state.items()}
+    return {"version": VERSION, **pairs, "autocorrelation": round(noise.autocorrelation, 4)}
+
+
+def load_state(state: object, calibration: Calibration, noise: Noise) -> None:
+    """Nothing changes unless all of `state` is valid."""
+    if not isinstance(state, Mapping) or "version" not in state:
+        raise InputError(f"state is {state!r:.80}; it must be a dict from hook.save_state().")
+    if state["version"] != VERSION:
+        raise InputError(f"state has version {state['version']!r}; this gazeplug reads version {VERSION}.")
+    offset, offset_sd, gain, gain_sd, jitter = (
+        np.array(pair(f"state[{name!r}]", state.get(name), *limits))[:, None]
+        for name, limits in _LIMITS.items()
+    )
+    autocorrelation = number("state['autocorrelation']", state.get("autocorrelation"), -1, 1)
+    tracker = calibration.tracker
+    # Nobody sits down in quite the same place twice.
+    saved = tracker.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
+    calibration.believe(_SAME_PLAYER * saved + (1 - _SAME_PLAYER) * tracker.prior())
+    noise.assume((jitter.item(0) ** 2, jitter.item(1) ** 2), autocorrelation)

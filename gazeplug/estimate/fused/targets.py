@@ -1,0 +1,65 @@
+"""Which object a fixation is meant for, from where it is and how it moves. Speeds are degrees a second."""
+
+import math
+from typing import NamedTuple
+
+from gazeplug.core.samples import Point
+from gazeplug.estimate.fused.parameters import Parameters
+from gazeplug.estimate.fused.posterior import Posterior
+from gazeplug.estimate.fused.prior import Prior
+from gazeplug.eye.online.changepoint import Fixation
+
+_UNLIKELY = 0.01
+
+
+class Targets(NamedTuple):
+    """
+    Attributes:
+        chances: the probability of each id.
+        velocity: the eye's expected velocity. That of an object is much better known than the eye's own.
+        own: the share of `velocity` that is the eye's own measured one.
+    """
+
+    chances: dict[int, float]
+    velocity: Point
+    own: float
+
+
+def targets(found: Posterior, prior: Prior, fixation: Fixation, p: Parameters) -> Targets:
+    """Gaze close to an object counts for it if there is nothing else there to look at."""
+    (eye_x, eye_y), (variance_x, variance_y) = fixation.velocity, fixation.velocity_variance
+    variance_x, variance_y = variance_x + p.slip**2, variance_y + p.slip**2
+    still = _kernel(eye_x**2 / variance_x + eye_y**2 / variance_y)
+    roaming = _kernel((eye_x**2 + eye_y**2) / p.pursuit_speed**2) * math.sqrt(variance_x * variance_y)
+    on_nothing = (1 - p.pursuit_share) * still + p.pursuit_share * roaming / p.pursuit_speed**2
+    claim = p.claim + p.claim_by_clutter * prior.clutter
+    chances, ids, velocity = {}, prior.view.grid.ids, prior.velocity
+    sum_x = sum_y = following = followed = 0.0
+    total = 1.0
+    for place, on, near in zip(found.places.tolist(), found.on.tolist(), found.near.tolist(), strict=True):
+        if on + near < _UNLIKELY:
+            continue
+        x, y = velocity.item(0, place), velocity.item(1, place)
+        ratio = (
+            p.followed_share
+            * _kernel((eye_x - x) ** 2 / variance_x + (eye_y - y) ** 2 / variance_y)
+            / on_nothing
+        )
+        chance = on + near * (
+            0.5 + 0.5 * math.tanh(0.5 * (claim + p.claim_by_area * math.log(prior.area.item(place))))
+        )
+        weighed = chance * (1 - p.followed_share + ratio) ** p.motion_exponent if x or y else chance
+        chances[ids.item(place)], total = weighed, total + weighed - chance
+        weight = (on + near) * ratio
+        sum_x, sum_y, following = sum_x + weight * x, sum_y + weight * y, following + weight
+        followed += (on + near) * p.followed_share
+    total, rest = max(total, sum(chances.values()), _UNLIKELY), max(1 - followed, _UNLIKELY)
+    odds = fixation.moving * p.free_pursuit
+    own = rest * odds / (odds + 1 - fixation.moving + 1e-9) / (following + rest)
+    expected = sum_x / (following + rest) + own * eye_x, sum_y / (following + rest) + own * eye_y
+    return Targets({id: chance / total for id, chance in chances.items()}, expected, own)
+
+
+def _kernel(squared: float) -> float:
+    """A bivariate Student density with six degrees of freedom, from a squared standardised distance."""
+    return (1 + squared / 6) ** -4.0
