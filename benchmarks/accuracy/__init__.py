@@ -1,0 +1,1 @@
+"""How well each method finds the gaze and its object, and the fit of `fused`."""
