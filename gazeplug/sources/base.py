@@ -57,7 +57,7 @@ class Source:
         offset: added to every position, in the source's own space. Recentring sets it.
         realtime: whether samples come on `time.perf_counter`'s clock, whatever the caller does.
         recording_ban: why this source's gaze must not be stored, if it must not.
-        revision: goes up whenever `accuracy`, `latency` or `offset` changes, as in calibration.
+        revision: goes up whenever `accuracy`, `latency` or `offset` is set anew, as in calibration.
         head: the latest pose of the head, while the source sees one. Only the webcam does.
         is_tracker: whether a frozen value or (0, 0) can mean a lost eye; see `FreezeDetector`.
     """

@@ -138,7 +138,7 @@ class WebcamSource(BackgroundSource):
         match report:
             case {"trouble": trouble, "pose_error": pose_error}:
                 self._trouble, self._placement = trouble, None
-                self._revise("_pose_error", round(pose_error * 4) / 4)
+                self._pose_error = pose_error  # no new revision, or each lean would reset the estimator
                 self.head = HeadPose(*report["head"]) if "head" in report else None
                 if "preview" in report:
                     shape, text = report["preview"]

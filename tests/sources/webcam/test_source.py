@@ -44,7 +44,9 @@ def test_uncertainty_grows_when_the_head_has_moved(tmp_path):
     standin.install_profile("Ada")
     with gp.open_source(f"webcam:{standin.video(tmp_path, Head(yaw=20))},profile=ada,accuracy=1") as source:
         assert source.accuracy == (1, 1)
+        revision = source.revision
         until(lambda: min(source.accuracy) > 2)
+        assert source.revision == revision
 
 
 def test_a_camera_that_opens_and_gives_no_frames_is_reported_and_the_game_goes_on(tmp_path, monkeypatch, ctx):
