@@ -151,12 +151,12 @@ def test_attention_is_a_distribution_that_favours_objects_but_not_background(hoo
 
 
 def test_recentring_the_source_forgets_the_learned_drift(hook):
-    drift = hook._pipeline._fuser.drift
-    hook.update(FRAME)
-    assert hook._pipeline._fuser.drift is drift
+    fresh = hook.save_state()
+    play(hook, range(90))
+    assert hook.save_state() != fresh
     hook.source.offset = (5, 0)
-    hook.update(FRAME)
-    assert hook._pipeline._fuser.drift is not drift
+    hook.update(FRAME, IDS, time=1.5)
+    assert hook.save_state() == fresh
 
 
 def test_stats_add_up(hook):
