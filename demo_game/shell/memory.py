@@ -27,10 +27,17 @@ class Memory:
     def on(self) -> bool:
         return self.path.exists()
 
+    def recall(self, session: Session) -> None:
+        """Start the hook where it ended, unless the tracker has just been calibrated anew."""
+        if session.tracker and not self.calibration and (state := self._states.get(session.tracker.name)):
+            with contextlib.suppress(gp.GazeplugError):  # the hook then learns the tracker afresh
+                session.hook.load_state(state)
+
     def keep(self, session: Session) -> None:
         """Note what the session has learned, and store it if the player has asked for that."""
         if session.tracker:
             self.source = session.options.source or ""
+            self._states[session.tracker.name] = session.hook.save_state()
         if self.on:
             self._store()
 

@@ -100,6 +100,7 @@ def _in_window(
 def _attend(session: Session, memory: Memory) -> tuple[Result, str | None]:
     """Play until the player quits, or names another source."""
     shell, picture, picture_at = Shell(session, memory), None, session.options.picture_at
+    memory.recall(session)
     for time, input in session.display.frames():
         shell.frame(time, input)
         if picture is None and picture_at is not None and session.played >= picture_at:

@@ -247,6 +247,9 @@ def test_escape_pauses_before_it_quits_and_single_keys_switch_method_and_sound(r
 
 
 def test_nothing_is_stored_unless_the_player_asks_and_then_the_hook_starts_where_it_ended(run, monkeypatch):
+    loaded, saved, save_state = [], [], gp.GazeHook.save_state
+    monkeypatch.setattr(gp.GazeHook, "load_state", lambda hook, state: loaded.append(state))
+    monkeypatch.setattr(gp.GazeHook, "save_state", lambda hook: saved.append(save_state(hook)) or saved[-1])
     monkeypatch.setattr(gp, "Calibration", _Quick)
 
     def calibrate(player):
@@ -264,7 +267,7 @@ def test_nothing_is_stored_unless_the_player_asks_and_then_the_hook_starts_where
     def forget(player):
         yield from (None, "enter")  # the menu has the source used last
         yield from player.until("WAVE 1")
-        assert player.tracker.accuracy != (0.5, 0.5)
+        assert loaded == [json.loads(json.dumps(saved[-1]))] and player.tracker.accuracy != (0.5, 0.5)
         yield from ("escape", None)
         yield from player.click("remember")
 
