@@ -1,5 +1,6 @@
 """The game that docs/embedding.md speaks of. It runs the fragments in turn, and checks what they did."""
 
+import json
 import math
 import re
 from pathlib import Path
@@ -82,6 +83,7 @@ assert thirds(run("instance_ids")["items"].texture) == [100, 0, 102]
 assert run("objects.add")["focus"].object == 7 and len(hook.objects) == 6
 run("hint")
 assert exploded == [3, 7] and hook.view is None
+assert json.loads(run("save_state")["stored"])
 globals()["depth"].write(np.full(size, 0.25, "f4"))
 view, projection = create_look_at((1, 2, 3), (1, 2, 0), (0, 1, 0)), create_perspective_projection(60, 2, 1, 3)
 assert np.allclose(

@@ -14,7 +14,7 @@ def typist(monkeypatch):
     return importlib.import_module("gaze_typist")
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 3])  # the second tracker has a large offset
 def test_a_sentence_is_typed_through_the_lab_preset_without_a_wrong_key(typist, seed):
     typed, count = typist.play(seed)
     assert typed == typist.SENTENCE
