@@ -63,6 +63,16 @@ def test_only_hud_shapes_with_an_id_write_ids_however_faint(small):
     assert [id_at(x, 100) for x in (179, 200, 221)] == [0, 0, 9]
 
 
+@pytest.mark.parametrize("part", [0.0, 0.2, 0.45, 0.8, 1.0])
+def test_a_part_of_a_ring_runs_clockwise_from_the_top(small, part):
+    small.canvas.ring(640, 360, 300, 40, (1, 0, 0), part)
+    turns = np.arange(0.025, 1, 0.05)
+    x, y = (
+        np.array([160, 90])[:, None] + 70 * np.array([np.sin(2 * np.pi * turns), -np.cos(2 * np.pi * turns)])
+    ).astype(int)
+    assert ((pixels(small)[y, x, 0] > 128) == (turns < part)).all()
+
+
 def test_text_fills_the_width_that_it_reports(small):
     width = small.canvas.text(640, 360, "Hello Ω", 120, align="right")
     columns = np.flatnonzero(pixels(small).any(axis=(0, 2)))

@@ -9,6 +9,7 @@ in float in_kind;
 
 out vec2 place;  // in the texture for a glyph, else from the shape's middle
 flat out vec4 shape;
+flat out vec2 end;
 flat out vec4 tint;
 flat out int kind;  // glyph, rectangle, ring, line
 
@@ -26,6 +27,7 @@ void main() {
         place = (corner * 2.0 - 1.0) * (shape.zw + 1.0 / canvas.z);
         point = in_rect.xy + span / 2.0 + mat2(along, -along.y, along.x) * place;
     }
+    end = vec2(cos(6.2831853 * in_shape.y), sin(6.2831853 * in_shape.y));
     tint = in_colour;
     gl_Position = vec4((point / canvas.xy * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
 }

@@ -6,6 +6,7 @@ uniform uint id;
 
 in vec2 place;
 flat in vec4 shape;  // corner radius or ring width, part of the ring, half size
+flat in vec2 end;    // the ring's direction where it ends
 flat in vec4 tint;
 flat in int kind;
 
@@ -21,7 +22,8 @@ void main() {
     } else {
         float outside = length(place) - shape.z;
         cover = inside(outside) * (shape.x < shape.z ? inside(-outside - shape.x) : 1.0);
-        cover *= step(fract(atan(place.x, -place.y) / 6.2831853), shape.y);
+        bool right = place.x >= 0.0, before_end = dot(place, end) <= 0.0;
+        cover *= float(shape.y >= 1.0 || (shape.y > 0.5 ? right || before_end : right && before_end));
     }
     if (cover == 0.0) discard;
     colour = vec4(tint.rgb, tint.a * cover);

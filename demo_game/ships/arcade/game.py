@@ -13,6 +13,8 @@ from demo_game.ships.crosshair import draw_gaze
 from demo_game.ships.scene import Pose, Scene
 
 REPEAT = 0.25
+CERTAINTY = {"enemy": 0.0, "shot": 0.0, "ally": 0.7}
+"""A needless shot at an enemy costs nothing, so it needs no more evidence than being named."""
 WEIGHTS = {"enemy": 4.0, "shot": 4.0, "ally": 0.5, "armour": 0.25, "planet": 0.25}
 _EXPLOSIONS = range(201, 233)  # their ids
 _SOUNDS = {
@@ -76,6 +78,15 @@ class Arcade:
 
     def draw(self) -> None:
         self.scene.draw([self._pose(craft) for craft in self.battle.craft], sky=0.7)
+        canvas = self.stage.canvas
+        for craft in sorted(self.battle.craft, key=lambda craft: -craft.distance):
+            if craft.kind.tag in ("enemy", "shot"):  # a hit box: an invisible disc with its id
+                x, y, radius = (
+                    craft.place.real * canvas.width,
+                    craft.place.imag * canvas.height,
+                    self.hud.radius(craft),
+                )
+                canvas.ring(x, y, radius, radius, (0, 0, 0, 0), id=self._ids.get(craft, 0))
 
     def draw_feedback(self, focus: gp.Focus) -> None:
         aimed = focus.target if focus.target in self.battle.craft and not self.over else None
@@ -117,7 +128,13 @@ class Arcade:
         for craft in self.battle.craft:
             if craft not in self._ids:
                 self._ids[craft] = id = self._objects.id_of(craft)
-                self._objects.add(id, [craft.kind.tag], dwell=craft.kind.dwell, repeat=REPEAT)
+                self._objects.add(
+                    id,
+                    [craft.kind.tag],
+                    dwell=craft.kind.dwell,
+                    repeat=REPEAT,
+                    certainty=CERTAINTY.get(craft.kind.tag),
+                )
 
     def _pose(self, craft: Craft) -> Pose:
         place, velocity, length = craft.place, craft.velocity, craft.kind.length

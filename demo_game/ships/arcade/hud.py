@@ -48,7 +48,7 @@ class Hud:
             if craft.hits:
                 (x, y), left = self._point(craft.place), craft.kind.health - craft.hits
                 for pip in range(left):
-                    canvas.rect(x + 14 * pip - 7 * left, y - self._radius(craft) - 12, 11, 5, WARNING, 2)
+                    canvas.rect(x + 14 * pip - 7 * left, y - self.radius(craft) - 12, 11, 5, WARNING, 2)
         if aimed:
             self._draw_lock(aimed, progress)
         self._draw_turret()
@@ -65,7 +65,7 @@ class Hud:
             notice(canvas, 570, _ADVICE[battle.wave], WHITE)
 
     def _draw_lock(self, craft: Craft, progress: float) -> None:
-        canvas, (x, y), radius = self._canvas, self._point(craft.place), self._radius(craft)
+        canvas, (x, y), radius = self._canvas, self._point(craft.place), self.radius(craft)
         if craft.kind.tag == "armour":
             return
         ally = craft.kind.tag == "ally"
@@ -124,5 +124,6 @@ class Hud:
     def _point(self, place: complex) -> Point:
         return place.real * self._canvas.width, place.imag * self._canvas.height
 
-    def _radius(self, craft: Craft) -> float:
-        return 0.55 * craft.kind.length * self._canvas.height + 8
+    def radius(self, craft: Craft) -> float:
+        """Of its ring and its hit box."""
+        return (0.45 * craft.kind.length + 0.025) * self._canvas.height
