@@ -1,13 +1,16 @@
-"""Time slicing: which frames the hook reads, decided from the frames' times alone."""
+"""Time slicing: which frames the hook reads. Nothing here depends on the GPU's progress."""
 
 import math
 from typing import NamedTuple
+
+import numpy as np
 
 from gazeplug.core.errors import number
 
 VIEW_RATE = 10.0
 """Views a second by default, and the least: no part of a view is then more than 0.1 s old."""
 _ROUNDING = 1e-6
+_PROBES = 8  # to a side
 
 
 class Work(NamedTuple):
@@ -58,3 +61,23 @@ class Schedule:
             self._ids_time = time
         self.unbroken_since = min(self.unbroken_since, time) if ids else math.inf
         return Work(saliency, ids)
+
+
+class CutDetector:
+    """Notices a cut in ids that are already in memory, from a few pixels. A texture's are out of reach."""
+
+    def __init__(self) -> None:
+        self._probes = np.zeros(0)
+
+    def see(self, ids: object) -> bool:
+        """Whether most probes that are on an object have changed since the frame before, and several have."""
+        if not isinstance(ids, np.ndarray) or ids.ndim < 2 or ids.dtype.kind not in "iub":
+            return False
+        down, across = len(ids) // _PROBES or 1, ids.shape[1] // _PROBES or 1
+        probes = ids[down // 2 :: down, across // 2 :: across]
+        before, self._probes = self._probes, (probes[..., :3] if ids.ndim == 3 else probes).copy()
+        if before.shape != self._probes.shape:
+            return False
+        changed = np.count_nonzero(before != self._probes)
+        occupied = np.count_nonzero(np.logical_or(before, self._probes))
+        return bool(changed >= _PROBES and 2 * changed > occupied)

@@ -11,7 +11,7 @@ from gazeplug.core.errors import InputError
 from gazeplug.core.grid import IdGrid
 from gazeplug.core.lazy_ids import LazyIds
 from gazeplug.core.objects import Objects
-from gazeplug.core.schedule import Schedule, Work
+from gazeplug.core.schedule import BOTH, CutDetector, Schedule, Work
 from gazeplug.core.screen import Layout, Rect, Screen
 from gazeplug.core.view import SceneView
 from gazeplug.gpu.attachment import Attachment
@@ -48,7 +48,7 @@ class Capture:
             raise InputError(f"saliency_size is {saliency_size!r}; it must be one of {SIZES}.")
         self.schedule = Schedule(view_rate)
         self.attachment = Attachment(ctx)
-        self._objects = objects
+        self._objects, self._cuts = objects, CutDetector()
         self._saliency = self._flat = np.zeros((int(saliency_size),) * 2, np.float32)
         self._before: tuple[float, IdGrid] | None = None
 
@@ -64,7 +64,7 @@ class Capture:
             return None, []
         layout = screen.layout(size, viewport)
         kind = size, layout.px_per_degree, frame is None, kind_of(inputs.ids), kind_of(inputs.depth)
-        work = self.schedule.step(inputs.time, kind, demand)
+        work = self.schedule.step(inputs.time, kind, BOTH if self._cuts.see(inputs.ids) else demand)
         if not any(work):
             return layout, self.collect(wait)
         try:
