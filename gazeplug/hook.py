@@ -20,12 +20,13 @@ from gazeplug.core.screen import Layout, Screen
 from gazeplug.core.seconds import UnitCheck
 from gazeplug.core.stats import FRAMES, Readings, Stats
 from gazeplug.core.view import SceneView
+from gazeplug.estimate.fused.parameters import DEFAULTS, Parameters
 from gazeplug.estimate.snap import Snap
 from gazeplug.gpu.capture import Capture, DepthInput, Inputs, ItemBufferInput
 from gazeplug.gpu.inputs import Image
 from gazeplug.gpu.overlay import draw_overlay
 from gazeplug.pipeline.gate import Gate
-from gazeplug.pipeline.step import CERTAINTY, Method, Pipeline
+from gazeplug.pipeline.step import Method, Pipeline
 from gazeplug.sources.base import Source, Status
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class GazeHook:
         blocking: wait for the GPU, so that answers repeat exactly.
         dwell: seconds until the dwell event, for objects that have no threshold of their own.
         certainty: the probability that `fused` needs before a dwell event. More gives fewer false ones.
+        parameters: those of `fused`, if you have fitted your own.
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
         view_rate: how many times a second `fused` reads the frame and its ids: from 10 to `math.inf`.
@@ -66,10 +68,11 @@ class GazeHook:
         method: Method = "fused",
         blocking: bool = False,
         dwell: float = 0.6,
-        certainty: float = CERTAINTY,
+        certainty: float | None = None,
         snap: Snap | None = None,
         saliency_size: int = 64,
         view_rate: float = VIEW_RATE,
+        parameters: Parameters = DEFAULTS,
     ) -> None:
         if not isinstance(source, Source | None):
             raise InputError(
@@ -81,7 +84,13 @@ class GazeHook:
         self.blocking = blocking
         self.pass_timer: Callable[[], AbstractContextManager[object]] = nullcontext
         self._pipeline = Pipeline(
-            self._tracker(), method=method, importance=importance, dwell=dwell, certainty=certainty, snap=snap
+            self._tracker(),
+            method=method,
+            importance=importance,
+            dwell=dwell,
+            certainty=certainty,
+            snap=snap,
+            parameters=parameters,
         )
         self._capture: Capture | None = Capture(ctx, self.objects, saliency_size, view_rate)
         self._recorder: Recorder | None = None

@@ -8,7 +8,7 @@ import numpy as np
 
 import gazeplug as gp
 from gazeplug.core.grid import IdGrid
-from gazeplug.core.schedule import Schedule
+from gazeplug.core.schedule import VIEW_RATE, Schedule
 
 RATE = 30
 GROUND = (16, 18, 24)
@@ -45,6 +45,13 @@ class Run:
     @property
     def tracker(self) -> gp.Tracker:
         return gp.Tracker("data", self.accuracy, self.latency)
+
+    def first(self, seconds: float) -> "Run":
+        count = self.time.searchsorted(self.time[0] + seconds)
+        by_row = ("time", "true", "raw", "under", "scenes", "boxes", "samples", "views")
+        return replace(
+            self, **{name: rows[:count] for name in by_row if (rows := getattr(self, name)) is not None}
+        )
 
     def samples_by_row(self) -> list[list[gp.Sample]]:
         return self.samples or [[gp.Sample(*row)] for row in np.column_stack([self.time, self.raw]).tolist()]
@@ -92,26 +99,20 @@ def compact(view: gp.SceneView) -> gp.SceneView:
     return gp.SceneView(view.time, view.layout, view.saliency, grid, view.objects, view.player)
 
 
-def scheduled(times: np.ndarray, view_of: Callable[[int], gp.SceneView]) -> list[gp.SceneView | None]:
-    """For each row, a view if the hook's schedule would make one."""
-    views, schedule, before = [], Schedule(), None
-    for row, time in enumerate(times.tolist()):
-        views.append(replace(view_of(row), time=time, before=before) if schedule.step(time).ids else None)
-        before = (time, views[-1].grid) if views[-1] else before
-    return views
-
-
-def with_views(run: Run, known: dict[Hashable, gp.SceneView]) -> Run:
-    """The run with the hook's views. `known` keeps them by scene, for other runs of the same set."""
-    if run.views:
-        return run
+def with_views(run: Run, known: dict[Hashable, gp.SceneView], every_frame: bool = False) -> Run:
+    """The run with a view in each row in which the hook's schedule makes one. `known` keeps them by scene."""
+    views, schedule, before = [], Schedule(np.inf if every_frame else VIEW_RATE), None
     with gp.GazeHook(None, screen=gp.Screen(run.px_per_degree), blocking=True) as hook:
-
-        def view_of(row: int) -> gp.SceneView:
-            if (scene := run.scenes[row]) not in known:
+        for row, time in enumerate(run.time.tolist()):
+            if not schedule.step(time).ids:
+                views.append(None)
+                continue
+            if run.draw and run.scenes[row] not in known:
                 hook.reset()
-                hook.update(*run.draw(scene), time=0)
-                known[scene] = compact(hook.view)
-            return known[scene]
-
-        return replace(run, views=scheduled(run.time, view_of))
+                hook.update(*run.draw(run.scenes[row]), time=0)
+                known[run.scenes[row]] = compact(hook.view)
+            views.append(
+                replace(known[run.scenes[row]] if run.draw else run.views[row], time=time, before=before)
+            )
+            before = time, views[-1].grid
+    return replace(run, views=views)

@@ -1,12 +1,14 @@
 """A method's answers on a run, and their scores."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 import gazeplug as gp
 from benchmarks.accuracy.runs import Run, box_distances
+from gazeplug.estimate.fused.parameters import Parameters
 
 DWELL = 0.6
 
@@ -42,11 +44,23 @@ def replay(run: Run, pipeline: gp.Pipeline) -> Iterable[gp.Focus]:
         yield pipeline.step(time, view.layout, samples, (new,) if new else (), view.objects)
 
 
-def nearest(run: Run, ids_at: Iterable[gp.SceneView]) -> Answers:
-    """What a developer would write: the object nearest to the median of the last 250 ms, and a timer."""
+def play(run: Run, parameters: Parameters) -> Iterable[gp.Focus]:
+    """Show a run's frames and samples to a new hook."""
+    source, screen, draw = gp.PushSource(run.accuracy), gp.Screen(run.px_per_degree), lru_cache(1)(run.draw)
+    with gp.GazeHook(source, screen=screen, blocking=True, parameters=parameters) as hook:
+        for time, (x, y), scene in zip(run.time.tolist(), run.raw.tolist(), run.scenes, strict=True):
+            source.push(x, y, time)
+            yield hook.update(*draw(scene), time=time)
+
+
+def nearest(run: Run) -> Answers:
+    """What a developer would write: the object nearest to the median of the last 250 ms, and a timer.
+
+    A run without boxes needs a view in every row.
+    """
     stamps, *_ = samples = np.array([sample for each in run.samples_by_row() for sample in each]).T
     reach, rows, held, since = max(run.accuracy) * run.px_per_degree, [], 0, 0.0
-    for at, (time, view) in enumerate(zip(run.time.tolist(), ids_at, strict=True)):
+    for at, (time, view) in enumerate(zip(run.time.tolist(), run.views, strict=True)):
         recent = samples[1:, stamps.searchsorted(time - 0.25) : stamps.searchsorted(time + 1e-6)]
         recent, point, id = recent[:, np.isfinite(recent[0])], np.full(2, np.nan), 0
         if recent.size:
@@ -77,8 +91,10 @@ def _nearest_id(point: np.ndarray, reach: float, view: gp.SceneView) -> int:
     return int(ids.flat[distance.argmin()]) if distance.min() <= reach else 0
 
 
-def is_right(run: Run, objects: np.ndarray) -> np.ndarray:
-    return run.under == objects if run.boxes is None else run.close[np.arange(len(objects)), objects]
+def is_right(run: Run, objects: np.ndarray, rows: np.ndarray | int | None = None) -> np.ndarray:
+    """Whether naming `objects` is right in `rows`; by default, each in its own."""
+    rows = np.arange(len(objects)) if rows is None else rows
+    return run.under[rows] == objects if run.boxes is None else run.close[rows, objects]
 
 
 def is_good(run: Run, row: int, id: int) -> bool:

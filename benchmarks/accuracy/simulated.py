@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 import gazeplug as gp
-from benchmarks.accuracy.runs import Run, compact, scheduled
+from benchmarks.accuracy.runs import Run, compact
 from demo_game.engine import Session
 from demo_game.experiments.navigation import Visit, walk
 from demo_game.experiments.ships import SIZE
@@ -34,7 +34,7 @@ def _run(player: int, frames: Iterable[_Frame]) -> Run:
         *facts,
         latency=latency,
         samples=list(samples),
-        views=scheduled(time, views.__getitem__),
+        views=list(views),
     )
 
 

@@ -1,56 +1,51 @@
 """Self-calibration, by how well it predicts the true gaze of each fixation before learning from it."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-from unittest.mock import patch
-
 import numpy as np
 
-import gazeplug as gp
-from benchmarks.accuracy.runs import Run
-from benchmarks.accuracy.scoring import replay
+from benchmarks.fit.logs import Log
+from benchmarks.fit.search import climb
 from gazeplug.estimate.fused.calibration import Calibration
 from gazeplug.estimate.fused.parameters import Parameters
 
 _SIDE = np.array([-0.25, 0.25])  # degrees round the true gaze
+CHOICES = {
+    "likelihood_exponent": (0.35, 0.55, 0.8, 1.1, 1.5),
+    "exponent_by_accuracy": (0, 0.25, 0.5, 0.75),
+    "bias": (0, 0.3, 0.6, 0.9, 1.3),
+    "better_odds": (0.2, 0.45, 0.8, 1.4),
+    "outlier_share": (0.01, 0.03, 0.06, 0.12, 0.25),
+    "object_floor": (0, 0.3, 0.6, 1.2),
+    "revisit_count": (0.5, 1, 2, 3.5),
+    "revisit_radius": (0.6, 0.9, 1.3, 2),
+    "pursuit_count": (0, 0.7, 1.5, 3),
+    "drift": (0.02, 0.06, 0.12, 0.2),
+    "shift_rate": (0.005, 0.012, 0.03, 0.07),
+    "shift_size": (1.5, 2.5, 4),
+    "better_scale": (0.15, 0.25, 0.4),
+    "revisit_object_radius": (0.7, 1.5, 3),
+    "pursuit_memory": (1, 2, 4),
+    "player_spread": (0.3, 1, 2.5),
+}
 
 
-class Segments(NamedTuple):
-    """The arguments of each call of `Calibration.learn` in a run, and the true gaze then."""
-
-    accuracy: tuple[float, float]
-    calls: list[tuple]
-    true: np.ndarray
-
-
-def segments(run: Run, p: Parameters) -> Segments:
-    calls, learn = [], Calibration.learn
-
-    def spy(self: Calibration, *arguments):
-        calls.append(arguments)
-        return learn(self, *arguments)
-
-    rows = []
-    with patch.object(Calibration, "learn", spy):
-        for row, _ in enumerate(replay(run, gp.Pipeline(run.tracker, parameters=p))):
-            rows += [row - 2] * (len(calls) - len(rows))
-    true = (
-        run.true[run.time.searchsorted(run.time[rows] - run.latency - 1e-6)] - np.divide(run.size, 2)
-    ) / run.px_per_degree
-    return Segments(run.accuracy, calls, true)
-
-
-def predictions(run: Segments, p: Parameters) -> Iterator[tuple[float, float]]:
+def predictions(log: Log, p: Parameters) -> list[tuple[float, float]]:
     """For each segment, the log probability of the true gaze, and the corrected reading's error."""
-    calibration = Calibration(run.accuracy, p)
-    for (reading, variance, *rest), true in zip(run.calls, run.true, strict=True):
+    calibration, found = Calibration(log.run.accuracy, p), []
+    for (reading, variance, *rest), true in log.segments:
         if np.isfinite(true[0]):
-            cumulative = calibration.tracker.cumulative(
-                reading, variance, (true[:, None] + _SIDE).astype(np.float32), calibration.own
-            )
+            edges = (true[:, None] + _SIDE).astype(np.float32)
+            cumulative = calibration.tracker.cumulative(reading, variance, edges, calibration.own)
             across, down = (cumulative[..., 1] - cumulative[..., 0]) / 2
-            yield (
-                np.log(down @ calibration.table @ across + 1e-4),
-                np.hypot(*(calibration.correct(reading)[0] - true)),
-            )
+            error = np.hypot(*(calibration.correct(reading)[0] - true))
+            found.append((np.log(down @ calibration.table @ across + 1e-4), error))
         calibration.learn(reading, variance, *rest)
+    return found
+
+
+def fit_calibration(sets: dict[str, list[Log]], p: Parameters) -> Parameters:
+    def loss(p: Parameters) -> float:
+        return -np.mean(
+            [np.mean([row[0] for log in logs for row in predictions(log, p)]) for logs in sets.values()]
+        )
+
+    return climb(p, loss, CHOICES)

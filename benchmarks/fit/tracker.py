@@ -104,4 +104,4 @@ def fit_offsets(sets: Sets, p: Parameters) -> Parameters:
             total -= logsumexp(each, 0, shares[:, None]).mean()
         return total / len(tables)
 
-    return descend(p, loss, "offset_scale gain_spread gain_mean")
+    return descend(climb(p, loss, {"offset_scale": (0.9, 1.1, 1.25)}), loss, "gain_spread gain_mean")

@@ -46,6 +46,11 @@ class ObjectTable:
     certainty: Floats = field(default_factory=lambda: np.full(1, np.nan))
     target: Callable[[int | None], object] = own_id
 
+    @property
+    def roster(self) -> tuple[int, ...]:
+        """Equal for two live tables that agree on which ids can be focused, whatever their properties."""
+        return id(self.serial), id(self.background), id(self.removed)
+
     def rows(self, ids: Ids) -> Indices:
         """The row of each id."""
         return find(self.ids, ids)

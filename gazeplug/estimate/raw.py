@@ -17,6 +17,8 @@ def with_likelihood(
     """An estimate whose confidence is the tracker's likelihood mass on `id`. `accuracy` is in pixels."""
     grid = view.grid
     sigma = accuracy[0] * SIGMA_PER_ACCURACY, accuracy[1] * SIGMA_PER_ACCURACY
+    if not len(grid.ids):
+        return Estimate(point, sigma, None, 1.0, {})
     rows, columns = grid.cells.shape
     across = _gaussian(columns, raw[0] / grid.stride, sigma[0] / grid.stride)
     down = _gaussian(rows, raw[1] / grid.stride, sigma[1] / grid.stride)

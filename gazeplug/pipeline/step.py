@@ -32,8 +32,6 @@ if TYPE_CHECKING:
 
 Method = Literal["raw", "snap", "fused"]
 
-CERTAINTY = 0.5
-"""The probability that `fused` needs by default before a dwell event."""
 HOLD = 0.5
 """Seconds after the last good sample for which the point and object hold: longer than a blink."""
 PAUSE = 1.0
@@ -53,7 +51,7 @@ class Pipeline:
         method: Method = "fused",
         importance: "ImportanceMap | None" = None,
         dwell: float = 0.6,
-        certainty: float = CERTAINTY,
+        certainty: float | None = None,
         snap: Snap | None = None,
         parameters: Parameters = DEFAULTS,
     ) -> None:
@@ -61,7 +59,8 @@ class Pipeline:
             raise InputError(f"snap is {snap!r}; it must be a gp.Snap, such as gp.Snap(window_scale=2).")
         self.snap, self._parameters = snap or Snap(), parameters
         self._snapper = Snapper(self.snap)
-        self._visits = Visits(checked_dwell(dwell), number("certainty", certainty, 0, 1))
+        certainty = number("certainty", parameters.certainty if certainty is None else certainty, 0, 1)
+        self._visits = Visits(checked_dwell(dwell), certainty)
         self._attendance = Attendance()
         self._history = History()
         self._deferred = Deferred()

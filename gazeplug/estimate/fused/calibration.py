@@ -36,7 +36,8 @@ class Calibration:
     """
 
     def __init__(self, accuracy: Point, parameters: Parameters) -> None:
-        self._p = parameters
+        self._p = p = parameters
+        self._exponent = p.likelihood_exponent * (accuracy[0] * accuracy[1]) ** (p.exponent_by_accuracy / 2)
         self.tracker = TrackerModel(accuracy, parameters)
         self.player = Player(parameters.player_spread, parameters.player_memory)
         self._revisits = Revisits(parameters)
@@ -91,7 +92,7 @@ class Calibration:
         things *= p.object_floor
         things += p.outlier_share
         likelihood += things * (likelihood.max() + 1e-12)
-        likelihood **= p.likelihood_exponent * weight * novelty
+        likelihood **= self._exponent * weight * novelty
         self.believe(tracker.transition(updated(self.table, likelihood), seconds * novelty))
         return Step(likelihood, seconds * novelty)
 

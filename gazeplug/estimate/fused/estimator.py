@@ -138,7 +138,8 @@ class Fused:
         view, chances = weighed.prior.view, weighed.targets.chances
         if objects is view.objects and view is newest:
             return chances
-        if self._allowed[0] != (key := (weighed.prior, weighed.reading, newest, objects)):
+        if self._allowed[0] != (key := (weighed.prior, weighed.reading, newest, objects.roster)):
+            self._table = objects  # keeps the roster's arrays alive
             objects, there = objects.for_frame(view.objects), newest.grid.ids
             self._allowed = (
                 key,

@@ -44,8 +44,8 @@ class Parameters:
     """How much a tracker shrinks the gaze, for each degree that it claims."""
     gain_spread: float = 0.036
     """The standard deviation of that."""
-    drift: float = 0.05
-    """The offset's random walk, per root of a second."""
+    drift: float = 0.06
+    """The offset's random walk per root of a second, over the claimed accuracy."""
     shift_rate: float = 0.03
     """Shifts of the head a second."""
     shift_size: float = 2.5
@@ -72,6 +72,8 @@ class Parameters:
     """The local contrast of saliency that counts as half a cell of detail."""
     salient_spread: float = 1.01
     """The scatter about that detail."""
+    salient_gain: float = 3.0
+    """A place is as good a target as an object where this times the blurred detail reaches 1."""
     anywhere: float = 0.365
     """The pull of the whole frame."""
     central: float = 7.16
@@ -86,17 +88,19 @@ class Parameters:
     """By how much players differ in the logarithms of these pulls."""
     player_memory: float = 100.0
     """The fixations for which a player stays the same."""
-    bias: float = 0.8
+    bias: float = 0.6
     """By how much a player's gaze tends to one side of things, if never squarely on one."""
 
     # Self-calibration
     likelihood_exponent: float = 0.8
     """Fixations are not independent and the prior is not exact, so each counts this much."""
+    exponent_by_accuracy: float = 0.5
+    """The power of the claimed accuracy in that: the prior's faults matter less to a poor tracker."""
     surround_spread: float = 4.0
     """The scale beyond which the prior is no evidence."""
     surround_floor: float = 0.1
     """The density, over a flat one, below which its contrast is none."""
-    outlier_share: float = 0.1
+    outlier_share: float = 0.06
     """The least likelihood of a fixation, over the greatest."""
     object_floor: float = 0.6
     """What is added to that on an object or salient detail."""
@@ -110,32 +114,34 @@ class Parameters:
     """How near, relative to a moving object."""
     pursuit_memory: float = 2.0
     """Seconds for which that lasts."""
-    pursuit_count: float = 2.0
+    pursuit_count: float = 1.5
     """How many revisits one such segment is."""
 
     # The posterior
-    prior_exponent: float = 0.5
+    prior_exponent: float = 0.7
     """Tempers the prior."""
-    posterior_floor: float = 0.04
+    posterior_floor: float = 0.015
     """Its least density, over its greatest nearby."""
     posterior_object_floor: float = 0.4
     """What is added to that on an object or salient detail."""
-    sharpness: float = 2.0
+    sharpness: float = 3.0
     """The point is the mean of the posterior to this power, between its mean and its mode."""
+    close: float = 1.1
+    """How far from an object gaze may be, and still be meant for it."""
     claim: float = 3.0
     """The log odds that gaze close to an object is meant for it."""
     claim_by_clutter: float = -40.0
     """Their slope in the clutter."""
     claim_by_area: float = -0.3
     """Their slope in the logarithm of the object's area."""
+    claim_by_motion: float = 1.5
+    """What a moving object adds to them."""
+    claim_by_spread: float = 1.0
+    """Their slope in the logarithm of the tracker's uncertainty."""
     followed_share: float = 0.7
     """The share of fixations on a moving object that keep pace with it."""
     slip: float = 1.2
     """By how much their velocity differs from its, per second."""
-    motion_exponent: float = 0.4
-    """Tempers that evidence."""
-    free_pursuit: float = 0.3
-    """The factor on the odds of a pursuit where no object is."""
     leaving_rate: float = 1.5
     """How often a second the eye leaves an object while the tracker is late."""
 
@@ -150,6 +156,8 @@ class Parameters:
     """Seconds over which the evidence for a dwell is averaged."""
     rival_cost: float = 3.0
     """The cost of firing while the player looks at another target, over looking at none."""
+    certainty: float = 0.5
+    """The evidence that a dwell event needs, unless the game says otherwise."""
 
 
 DEFAULTS = Parameters()

@@ -11,15 +11,12 @@ from gazeplug.estimate.fused.calibration import Calibration
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.prior import Prior
 
-CLOSE = 1.0
-"""Degrees from an object within which gaze may be meant for it: the radius of the fovea."""
-
 # The lattice's sites are closest together in its middle, and reach some standard deviations or degrees out.
 _SITES, _FINE, _DEVIATIONS, _DEGREES = 24, 1.5, 5.0, 4.0
 _STEPS = np.linspace(-1, 1, _SITES + 1)
 _FEW_SITES = 6
 _CANDIDATES = 12
-_RIMS = np.array([[0, -CLOSE], [0, CLOSE]])[:, :, None, None]
+_RIMS = np.array([[0, -1.0], [0, 1.0]])[:, :, None, None]
 
 
 class Posterior(NamedTuple):
@@ -60,7 +57,7 @@ def posterior(
     cumulative = (calibration.marginals @ each)[:, 0]
     across, down = np.maximum(cumulative[:, 1:] - cumulative[:, :-1], 1e-9)
 
-    gaps = np.maximum(prior.boxes[0] - middle, middle - prior.boxes[1]) / (far + CLOSE)
+    gaps = np.maximum(prior.boxes[0] - middle, middle - prior.boxes[1]) / (far + p.close)
     distance = np.maximum(gaps[0], gaps[1])
     places = ((distance < 1) & view.foreground).nonzero()[0]
     if len(places) > _CANDIDATES:
@@ -99,7 +96,7 @@ def posterior(
     if len(places):
         boxes = prior.boxes.take(places, 2)
         # The share of each site in each box, without and with its rim: (2, x and y, objects, sites).
-        reached = ((boxes[:, None] + _RIMS)[..., None] - lows[:, None]) / widths[:, None]
+        reached = ((boxes[:, None] + _RIMS * p.close)[..., None] - lows[:, None]) / widths[:, None]
         reached = np.minimum(np.maximum(reached, 0), 1)
         (box_x, box_y), (rim_x, rim_y) = reached[1] - reached[0]
         size = boxes[1] - boxes[0]
@@ -108,8 +105,11 @@ def posterior(
         on = own.dot(weights.ravel()) + in_box
         # Ground that is close to several objects is shared among them.
         ground = weights * ~covered / np.maximum(rim_y.T.dot(rim_x), 1)
+        rims = rim_y.dot(ground)
+        if (moving := prior.moving.take(places)).any():  # to a moving object, a still one is ground too
+            rims += (rim_y * moving[:, None]).dot(weights * (1 - moving).dot(own).reshape(_SITES, _SITES))
         # An object that does not fill its box does not have all of the box's rim.
-        rim = (size * np.sqrt(fill) + 2 * CLOSE) / (size + 2 * CLOSE)
-        near = np.maximum(np.add.reduce(rim_y.dot(ground) * rim_x, 1) * (rim[0] * rim[1]) - in_box, 0)
+        rim = (size * np.sqrt(fill) + 2 * p.close) / (size + 2 * p.close)
+        near = np.maximum(np.add.reduce(rims * rim_x, 1) * (rim[0] * rim[1]) - in_box, 0)
     salient = float(np.vdot(weights, detail))
     return Posterior((centre[0] + x, centre[1] + y), sigma, spread, salient, places, on, near)

@@ -120,4 +120,10 @@ class Prior:
         bias = np.exp(at.eccentricity * (-p.clutter_centre_bias * clutter))
         # All of it together draws the eye as an object of its area would.
         pull = p.salient * (detailed * at.cell_area + p.least_area) ** (p.size_exponent - 1) * at.cell_area
-        return _Detail(self.view.time, detail, at.salient(detail + 1e-9) * bias * pull, clutter, bias)
+        return _Detail(
+            self.view.time,
+            np.minimum(at.aim(detail) * p.salient_gain, 1) * ground,
+            at.salient(detail + 1e-9) * bias * pull,
+            clutter,
+            bias,
+        )

@@ -32,7 +32,7 @@ def targets(found: Posterior, prior: Prior, fixation: Fixation, p: Parameters) -
     still = _kernel(eye_x**2 / variance_x + eye_y**2 / variance_y)
     roaming = _kernel((eye_x**2 + eye_y**2) / p.pursuit_speed**2) * math.sqrt(variance_x * variance_y)
     on_nothing = (1 - p.pursuit_share) * still + p.pursuit_share * roaming / p.pursuit_speed**2
-    claim = p.claim + p.claim_by_clutter * prior.clutter
+    claim = p.claim + p.claim_by_clutter * prior.clutter + p.claim_by_spread * math.log(max(found.spread))
     chances, ids, velocity = {}, prior.view.grid.ids, prior.velocity
     sum_x = sum_y = following = followed = 0.0
     total = 1.0
@@ -45,17 +45,19 @@ def targets(found: Posterior, prior: Prior, fixation: Fixation, p: Parameters) -
             * _kernel((eye_x - x) ** 2 / variance_x + (eye_y - y) ** 2 / variance_y)
             / on_nothing
         )
-        chance = on + near * (
-            0.5 + 0.5 * math.tanh(0.5 * (claim + p.claim_by_area * math.log(prior.area.item(place))))
+        odds = (
+            claim
+            + p.claim_by_area * math.log(prior.area.item(place))
+            + p.claim_by_motion * prior.moving.item(place)
         )
-        weighed = chance * (1 - p.followed_share + ratio) ** p.motion_exponent if x or y else chance
+        chance = on + near * (0.5 + 0.5 * math.tanh(0.5 * odds))
+        weighed = chance * (1 - p.followed_share + ratio) if x or y else chance
         chances[ids.item(place)], total = weighed, total + weighed - chance
         weight = (on + near) * ratio
         sum_x, sum_y, following = sum_x + weight * x, sum_y + weight * y, following + weight
         followed += (on + near) * p.followed_share
     total, rest = max(total, sum(chances.values()), _UNLIKELY), max(1 - followed, _UNLIKELY)
-    odds = fixation.moving * p.free_pursuit
-    own = rest * odds / (odds + 1 - fixation.moving + 1e-9) / (following + rest)
+    own = rest * fixation.moving / (following + rest)
     expected = sum_x / (following + rest) + own * eye_x, sum_y / (following + rest) + own * eye_y
     return Targets({id: chance / total for id, chance in chances.items()}, expected, own)
 

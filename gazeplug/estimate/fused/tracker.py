@@ -43,6 +43,7 @@ class TrackerModel:
     def __init__(self, accuracy: Point, parameters: Parameters) -> None:
         self._p = p = parameters
         self._accuracy = claimed = np.array(accuracy)[:, None]
+        self._drift = p.drift**2 * accuracy[0] * accuracy[1]
         sigma = claimed * p.offset_scale
         # The offsets are closest together near zero, where a good tracker needs it.
         fine = np.clip(sigma, 0.3, 1.5)
@@ -106,7 +107,7 @@ class TrackerModel:
 
     def transition(self, table: Map, seconds: float, backward: bool = False) -> Map:
         """The table after the offsets have drifted for a while, or jumped with a shift of the head."""
-        shift, variance = -math.expm1(-self._p.shift_rate * seconds), self._p.drift**2 * seconds
+        shift, variance = -math.expm1(-self._p.shift_rate * seconds), self._drift * seconds
         across, down = (
             np.eye(OFFSETS, dtype=np.float32) + each * min(variance, -0.5 / each.min())
             for each in self._diffusion
