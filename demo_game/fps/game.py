@@ -100,11 +100,11 @@ class Fps:
         self.hud.update(dt, world, focus, "fade" in self.features)
         size = self.stage.target.size
         self._lean = gaze.lean(self._lean, focus, size, dt) if "lean" in self.features else (0.0, 0.0)
-        self._place_camera()
+        self.camera: Camera = self._camera(size)
 
     def draw(self) -> None:
         if self.camera.size != self.stage.target.size:  # resized in a pause
-            self._place_camera()
+            self.camera = self._camera(self.stage.target.size)
         self.scene.draw(self.world, self.camera, self._details)
         self._particles.draw(self.camera)
         if self.wants_depth:
@@ -176,16 +176,17 @@ class Fps:
             if robot.id == looked_at:
                 robot.watched = WATCHED
 
-    def _place_camera(self) -> None:
+    def _camera(self, size: tuple[int, int]) -> Camera:
         player, (yaw, pitch) = self.world.player, self._lean
         forward = heading(player.yaw + yaw, player.pitch + pitch)
-        self.camera = Camera(player.eye, forward, FOV, self.stage.target.size, FAR)
+        return Camera(player.eye, forward, FOV, size, FAR)
 
     def _details(self, things: list[Thing]) -> list[int]:
         view = self.stage.hook.view
         if "detail" not in self.features or view is None:
             return [0] * len(things)
-        return gaze.details(things, self._focus, self.camera, view.layout.px_per_degree[0])
+        camera = self.camera if self.camera.size == view.layout.size else self._camera(view.layout.size)
+        return gaze.details(things, self._focus, camera, view.layout.px_per_degree[0])
 
     def _tell_hook(self) -> None:
         """Add what has come, remove what has gone, and give the speed of all that can move."""

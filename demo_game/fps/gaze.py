@@ -87,7 +87,7 @@ def details(things: list[Thing], focus: gp.Focus, camera: Camera, px_per_degree:
     for thing, pixel, depth in zip(things, pixels.tolist(), depths.tolist(), strict=True):
         radius = max(BODIES[thing.kind][1:3]) * camera.focal / max(depth, 0.1)
         away = (math.dist(pixel, focus.point) - radius - max(focus.uncertainty)) / px_per_degree
-        if thing.id == focus.object or away < _SHARP or thing.kind == "weapon":  # that one is always close
+        if thing.id == focus.object or away < _SHARP or thing.kind in ("weapon", "shot"):  # those come close
             levels.append(0)
         else:
             levels.append(1 if away < _BLURRED or focus.importance.get(thing.id, 0) > 0.5 else 2)
