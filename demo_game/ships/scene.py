@@ -86,7 +86,12 @@ class Scene:
     def _upload(self, model: str) -> tuple[moderngl.VertexArray, moderngl.Buffer]:
         instances = self._ctx.buffer(reserve=1024, dynamic=True)
         content = [
-            (self._ctx.buffer(MODELS[model]()), *meshes.LAYOUT),
+            (self._ctx.buffer(_mesh(model)), *meshes.LAYOUT),
             (instances, "4f 4f 1f/i", "in_place", "in_pose", "in_flash"),
         ]
         return self._ctx.vertex_array(self._program, content, skip_errors=True), instances
+
+
+@cache
+def _mesh(model: str) -> meshes.Mesh:
+    return MODELS[model]()

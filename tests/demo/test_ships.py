@@ -86,7 +86,7 @@ def test_the_map_weighs_enemies_above_allies_and_planets_and_a_key_drops_it():
         assert not run.step(1, Input(pressed={"i"})).importance
 
 
-def test_the_simulated_player_wins_through_the_webcam():
+def test_the_simulated_player_wins_through_the_webcam(long_steps):
     with session() as run:
         looked_at = {run.eye.target for _ in run}
         assert run.game.score()["enemies_destroyed"] == 15
@@ -94,7 +94,7 @@ def test_the_simulated_player_wins_through_the_webcam():
     assert len(looked_at - {None}) > 10
 
 
-def test_the_simulated_player_fires_by_key():
+def test_the_simulated_player_fires_by_key(long_steps):
     with session(setup=Setup("black", "key"), tracker="perfect", method="raw", seconds=5) as run:
         list(run)
         assert run.game.score()["enemies_destroyed"] >= 2

@@ -28,7 +28,7 @@ def test_tuning_finds_the_best_settings_without_the_compared_players(monkeypatch
     assert min(players) > 500
 
 
-def test_the_command_prints_our_rows_beside_the_papers(capsys):
+def test_the_command_prints_our_rows_beside_the_papers(capsys, long_steps):
     with pytest.raises(SystemExit, match="0"):
         main(["experiment", "ships", "--players", "2", "--seconds", "1.5", "--background", "black", "--json"])
     figures = json.loads(capsys.readouterr().out)

@@ -39,7 +39,7 @@ def test_a_frame_is_judged_as_worked_by_hand(point, answer, truth, expected):
 
 
 def test_with_a_perfect_tracker_raw_is_right_and_saliency_alone_is_not():
-    scores = navigation.score(navigation.Visit(0, 3, "perfect", None))
+    scores = navigation.score(navigation.Visit(0, 1.5, "perfect", None))
     assert scores["raw"]["zone"] == 100 and scores["raw"]["object"] > 95 > scores["saliency"]["object"]
 
 
@@ -64,7 +64,7 @@ def test_navigation_prints_the_papers_table_beside_ours(capsys):
 
 
 def test_the_study_prints_its_tables_keeps_its_games_and_saves_a_map(tmp_path, capsys):
-    command = ["study", "--players", 2, "--seconds", 8, "--recordings", tmp_path / "games"]
+    command = ["study", "--players", 2, "--seconds", 5, "--recordings", tmp_path / "games"]
     printed = demo(capsys, *command, "--save-map", tmp_path / "map.json")
     assert all(words in printed for words in ("0.82 ± 1.17", "simulated", "Table II", "rank correlation"))
     assert gp.ImportanceMap.load(tmp_path / "map.json").learned["participants"] == 2

@@ -45,8 +45,8 @@ def ids(session):
 def test_a_simulated_player_wins_and_the_recording_has_every_phase_and_kind(tmp_path):
     with start(size=(160, 90), record=tmp_path / "a.gaze", participant="p07", seconds=60) as session:
         session.player._tour = 2
-        for _ in session:
-            pass
+        while not (session.game.over or session.out_of_time):
+            session.step(session.time + 0.1, Input())
         assert session.game.score()["robots_destroyed"] == 2
     with gp.Recording(tmp_path / "a.gaze") as recording:
         assert recording.participant == "p07"

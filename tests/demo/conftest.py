@@ -1,0 +1,9 @@
+import pytest
+
+from demo_game.engine import backends
+
+
+@pytest.fixture
+def long_steps(monkeypatch):
+    """Headless games at 10 frames a second, for tests that play a whole one."""
+    monkeypatch.setattr(backends, "STEP", 0.1)
