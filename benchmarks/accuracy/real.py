@@ -49,9 +49,8 @@ def photograph(data: Path, scene: int) -> Picture:
 
 def _on_photographs(data: Path, person, time, true, raw, tracker: str, scenes: list[int]) -> Run:
     draw = partial(photograph, data)
-    return _pictured(
-        person, time, true, raw, ACCURACY[tracker], SCENE_PX_PER_DEGREE, SCENE_SIZE, scenes, draw
-    )
+    run = _pictured(person, time, true, raw, ACCURACY[tracker], SCENE_PX_PER_DEGREE, SCENE_SIZE, scenes, draw)
+    return replace(run, cuts=tuple((np.flatnonzero(np.diff(scenes)) + 1).tolist()))
 
 
 @cache

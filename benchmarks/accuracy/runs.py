@@ -8,7 +8,7 @@ import numpy as np
 
 import gazeplug as gp
 from gazeplug.core.grid import IdGrid
-from gazeplug.core.schedule import VIEW_RATE, Schedule
+from gazeplug.core.schedule import BOTH, NOTHING, VIEW_RATE, Schedule
 
 RATE = 30
 GROUND = (16, 18, 24)
@@ -24,6 +24,7 @@ class Run:
         scenes: each row's argument to `draw`, which gives the frame and its ids.
         boxes: (n, ids, 4) centres and sizes, for runs whose objects count when they are *close*.
         under: the id under the true gaze.
+        cuts: the rows in which a new photograph begins. The hook notices those in arrays at once.
         samples, views: each row's, for runs that were rendered as they were played.
     """
 
@@ -39,6 +40,7 @@ class Run:
     draw: Callable[[Hashable], Picture] | None = None
     boxes: np.ndarray | None = None
     latency: float = 0.0
+    cuts: tuple[int, ...] = ()
     samples: list[list[gp.Sample]] | None = None
     views: list[gp.SceneView | None] | None = None
 
@@ -102,9 +104,10 @@ def compact(view: gp.SceneView) -> gp.SceneView:
 def with_views(run: Run, known: dict[Hashable, gp.SceneView], every_frame: bool = False) -> Run:
     """The run with a view in each row in which the hook's schedule makes one. `known` keeps them by scene."""
     views, schedule, before = [], Schedule(np.inf if every_frame else VIEW_RATE), None
+    cuts = set(run.cuts)
     with gp.GazeHook(None, screen=gp.Screen(run.px_per_degree), blocking=True) as hook:
         for row, time in enumerate(run.time.tolist()):
-            if not schedule.step(time).ids:
+            if not schedule.step(time, demand=BOTH if row in cuts else NOTHING).ids:
                 views.append(None)
                 continue
             if run.draw and run.scenes[row] not in known:

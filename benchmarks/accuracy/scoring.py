@@ -107,8 +107,11 @@ def is_good(run: Run, row: int, id: int) -> bool:
 def figures(
     runs: list[Run], answers: list[Answers], during: tuple[float, float] = (0, np.inf)
 ) -> dict[str, float]:
-    """Median error in degrees; right and wrong in percent of frames; dwells; expected calibration error."""
-    columns, good = [], []
+    """Median error in degrees; right and wrong in percent of frames; dwells; expected calibration error.
+
+    `changes` is how often a second the answer changed while the id under the true gaze did not.
+    """
+    columns, good, changes, seconds = [], [], 0, 0.0
     for run, each in zip(runs, answers, strict=True):
         error = np.nan_to_num(np.hypot(*(each.point - run.true).T) / run.px_per_degree, nan=np.inf)
         since = run.time - run.time[0]
@@ -116,6 +119,8 @@ def figures(
         columns.append(
             np.array([error, is_right(run, each.object), each.object, each.confidence])[:, counted]
         )
+        steady = run.under[1:] == run.under[:-1]
+        changes, seconds = changes + np.sum(np.diff(each.object)[steady] != 0), seconds + since[-1]
         good += [is_good(run, row, each.object[row]) for row in np.flatnonzero(each.fired & counted)]
     error, right, named, confidence = np.concatenate(columns, 1)
     bins = np.nan_to_num(confidence * 10).clip(0, 9).astype(int)
@@ -125,5 +130,6 @@ def figures(
         "wrong": 100 * np.mean((named > 0) > right),
         "good": int(sum(good)),
         "false": int(len(good) - sum(good)),
+        "changes": changes / seconds,
         "calibration_error": abs(np.bincount(bins, confidence - right)).sum() / len(right),
     }

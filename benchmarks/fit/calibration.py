@@ -44,8 +44,8 @@ def predictions(log: Log, p: Parameters) -> list[tuple[float, float]]:
 
 def fit_calibration(sets: dict[str, list[Log]], p: Parameters) -> Parameters:
     def loss(p: Parameters) -> float:
-        return -np.mean(
-            [np.mean([row[0] for log in logs for row in predictions(log, p)]) for logs in sets.values()]
-        )
+        means = [np.mean([row[0] for log in logs for row in predictions(log, p)]) for logs in sets.values()]
+        # Not to spoil a calibrated tracker in a game comes before mending a poor one.
+        return -np.average(means, weights=[3 if name.endswith(" calibrated") else 1 for name in sets])
 
     return climb(p, loss, CHOICES)

@@ -28,6 +28,7 @@ RULE = {
     "switch_threshold": (0.002, 0.01, 0.03, 0.06, 0.12),
     "rival_cost": (1, 2, 3, 4.5, 7, 10),
     "evidence_time": (0.1, 0.17, 0.3, 0.6, 1.2),
+    "dwell_gap": (0.7, 1, 1.4, 2, 3, 6),
     "certainty": (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7),
 }
 
@@ -47,7 +48,7 @@ def answers(log: Log, chances_by_row: list, p: Parameters) -> Answers:
     decision, visited, dwell, confidence, rows = Decision(p), None, 0.0, 0.0, []
     for (held, seen, decided), chances in zip(log.rows, chances_by_row, strict=True):
         if decided:
-            decision.step(decided[2], chances, decided[3])
+            decision.step(decided[2], chances, *decided[3:])
             confidence = chances[decision.object] if decision.object else 1 - sum(chances.values())
         elif not held:
             decision, confidence = Decision(p), 0.0
@@ -66,7 +67,8 @@ _NO_OFFSET, _TRACKER_OFF = (0, 0.96, 2), (0.07, 0.6, 1)
 
 
 def cost(name: str, run: Run, found: dict[str, float], good_of_nearest: int) -> float:
-    miscalibrated = 2 * max(found["calibration_error"] - 0.04, 0)
+    # Flicker from one object to the next costs too: it restarts rings, and fires an object twice.
+    miscalibrated = 2 * max(found["calibration_error"] - 0.04, 0) + 0.05 * found["changes"]
     if run.boxes is None:
         return 2 * (max(found["wrong"] - 12, 0) * (name != "ships") - found["right"]) / 100 + miscalibrated
     scripted = _NO_OFFSET if name in NO_OFFSET else _TRACKER_OFF if name in TRACKER_OFF else None

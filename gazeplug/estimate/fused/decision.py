@@ -19,7 +19,7 @@ class Decision:
         self.object: int | None = None
         self.evidence = self._lasted = self._against = self._for = self._all = 0.0
 
-    def step(self, seconds: float, chances: dict[int, float], salient: float) -> None:
+    def step(self, seconds: float, chances: dict[int, float], gaps: dict[int, float], salient: float) -> None:
         """Take in `seconds` more of gaze. `salient` is the chance of something salient that has no id."""
         p, named = self._p, self.object
         total = sum(chances.values())
@@ -39,7 +39,9 @@ class Decision:
             chance, kept = chances[self.object], math.exp(-seconds / p.evidence_time)
             rivals = min(total - chance + salient, 1 - chance)
             self._lasted += seconds
-            self._for = kept * self._for + seconds * chance
+            # The prior alone must not carry a dwell: the corrected reading has to be at the object too.
+            reached = math.exp(-((gaps[self.object] / p.dwell_gap) ** 2))
+            self._for = kept * self._for + seconds * chance * reached
             self._all = kept * self._all + seconds * (1 + (p.rival_cost - 1) * rivals)
             self.evidence = self._for / self._all
 

@@ -77,7 +77,7 @@ class Fused:
         seconds, self._heard = min(fixation.time - self._heard, _LONGEST_STEP), fixation.time
         (x, y), (sigma_x, sigma_y), (spread_x, spread_y), salient = weighed.posterior[:4]
         decision = self._decision
-        decision.step(0.0 if eye.in_flight else seconds, chances, salient)
+        decision.step(0.0 if eye.in_flight else seconds, chances, weighed.targets.gaps, salient)
         id, late, (speed_x, speed_y) = decision.object, time - view.time, weighed.targets.velocity
         confidence = chances[id] if id else max(1 - sum(chances.values()), 0.0)
         x += moved_x * min(sigma_x / spread_x, 1) ** 2 + speed_x * late
@@ -116,7 +116,7 @@ class Fused:
     ) -> tuple[Weighed, Point]:
         """The fixation's posterior, and by how much the fixation has moved since that was computed."""
         last, (width, height), (across, down) = self.weighed, view.layout.size, view.layout.px_per_degree
-        _, (speed_x, speed_y), own = last.targets if last else ({}, (0.0, 0.0), 0.0)
+        (speed_x, speed_y), own = last.targets[2:] if last else ((0.0, 0.0), 0.0)
         ahead = view.time + latency - fixation.mean_time  # brings the fixation's mean to the view's moment
         x = fixation.mean[0] + speed_x * ahead - width / 2 / across
         y = fixation.mean[1] + speed_y * ahead - height / 2 / down

@@ -88,7 +88,7 @@ class Parameters:
     """By how much players differ in the logarithms of these pulls."""
     player_memory: float = 100.0
     """The fixations for which a player stays the same."""
-    bias: float = 0.6
+    bias: float = 0.9
     """By how much a player's gaze tends to one side of things, if never squarely on one."""
 
     # Self-calibration
@@ -114,7 +114,7 @@ class Parameters:
     """How near, relative to a moving object."""
     pursuit_memory: float = 2.0
     """Seconds for which that lasts."""
-    pursuit_count: float = 1.5
+    pursuit_count: float = 3.0
     """How many revisits one such segment is."""
 
     # The posterior
@@ -130,13 +130,13 @@ class Parameters:
     """How far from an object gaze may be, and still be meant for it."""
     claim: float = 3.0
     """The log odds that gaze close to an object is meant for it."""
-    claim_by_clutter: float = -40.0
+    claim_by_clutter: float = -55.0
     """Their slope in the clutter."""
     claim_by_area: float = -0.3
     """Their slope in the logarithm of the object's area."""
-    claim_by_motion: float = 1.5
+    claim_by_motion: float = 3.0
     """What a moving object adds to them."""
-    claim_by_spread: float = 1.0
+    claim_by_spread: float = 2.0
     """Their slope in the logarithm of the tracker's uncertainty."""
     followed_share: float = 0.7
     """The share of fixations on a moving object that keep pace with it."""
@@ -150,12 +150,14 @@ class Parameters:
     """An object is named if it is this many times likelier than none."""
     hold_rate: float = 1.0
     """By how much a second the odds of the named object grow."""
-    switch_threshold: float = 0.03
+    switch_threshold: float = 0.01
     """The CUSUM's threshold for naming another, in nats × seconds."""
     evidence_time: float = 0.3
     """Seconds over which the evidence for a dwell is averaged."""
-    rival_cost: float = 3.0
+    rival_cost: float = 2.0
     """The cost of firing while the player looks at another target, over looking at none."""
+    dwell_gap: float = 2.0
+    """The distance of the corrected reading from an object at which the evidence falls to 1/e."""
     certainty: float = 0.5
     """The evidence that a dwell event needs, unless the game says otherwise."""
 

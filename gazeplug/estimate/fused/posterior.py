@@ -28,6 +28,7 @@ class Posterior(NamedTuple):
         salient: the chance that the gaze is on something salient that has no id.
         places: the objects in reach, in `view.grid.ids`.
         on, near: the chance that the gaze is on each, and that it is on the ground close to it.
+        gaps: from the corrected reading to each one's box, as (2, n); negative within it.
     """
 
     point: Point
@@ -37,6 +38,7 @@ class Posterior(NamedTuple):
     places: Indices
     on: Floats
     near: Floats
+    gaps: Floats
 
 
 def posterior(
@@ -57,8 +59,8 @@ def posterior(
     cumulative = (calibration.marginals @ each)[:, 0]
     across, down = np.maximum(cumulative[:, 1:] - cumulative[:, :-1], 1e-9)
 
-    gaps = np.maximum(prior.boxes[0] - middle, middle - prior.boxes[1]) / (far + p.close)
-    distance = np.maximum(gaps[0], gaps[1])
+    gaps = np.maximum(prior.boxes[0] - middle, middle - prior.boxes[1])
+    distance = np.maximum.reduce(gaps / (far + p.close))
     places = ((distance < 1) & view.foreground).nonzero()[0]
     if len(places) > _CANDIDATES:
         places = places.take(distance.take(places).argpartition(_CANDIDATES)[:_CANDIDATES])
@@ -112,4 +114,6 @@ def posterior(
         rim = (size * np.sqrt(fill) + 2 * p.close) / (size + 2 * p.close)
         near = np.maximum(np.add.reduce(rims * rim_x, 1) * (rim[0] * rim[1]) - in_box, 0)
     salient = float(np.vdot(weights, detail))
-    return Posterior((centre[0] + x, centre[1] + y), sigma, spread, salient, places, on, near)
+    return Posterior(
+        (centre[0] + x, centre[1] + y), sigma, spread, salient, places, on, near, gaps.take(places, 1)
+    )
