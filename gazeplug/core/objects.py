@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gazeplug.core.errors import InputError, number
-from gazeplug.core.grid import MAX_ID, Ids, find
+from gazeplug.core.grid import MAX_ID, Ids, Indices, find
 from gazeplug.core.table import ObjectTable
 from gazeplug.core.things import Things
 
@@ -51,6 +51,7 @@ class Objects:
         self._things = Things()
         self._table = ObjectTable(target=self._things.target)
         self._edits: dict[int, _Edit | None] = {}  # None is a removal
+        self._found: tuple[object, Ids, Indices] | None = None
         self._serials = itertools.count(1)
         self._removals = np.zeros(0, np.uint32)  # oldest first
 
@@ -104,7 +105,11 @@ class Objects:
         self, ids: ArrayLike, properties: Mapping[str, ArrayLike] | None = None, **more: ArrayLike
     ) -> None:
         """Set properties of many objects at once: one array for each name, as long as `ids`, or one value."""
-        chosen = checked_ids(ids)
+        array, table = _array(ids), self.table()
+        key = array.dtype, array.shape, array.tobytes()
+        # A game passes the same ids in every frame, and finding their rows is half of the work.
+        known = self._found if self._found and self._found[0] == key and self._found[1] is table.ids else None
+        chosen = array if known else checked_ids(array)
         if not isinstance(properties, Mapping | None):
             raise InputError(f'properties is {properties!r}; it must be a dict, such as {{"health": [3]}}.')
         if misplaced := more.keys() & {"tags", "background", "dwell", "repeat", "certainty"}:
@@ -113,9 +118,11 @@ class Objects:
             _name(name): checked_column(name, values, len(chosen))
             for name, values in {**(properties or {}), **more}.items()
         }
-        table = self.table()
-        rows = table.rows(chosen)
-        if (rows < 0).any():
+        if known:
+            rows = known[2]
+        elif ((rows := table.rows(chosen)) >= 0).all():
+            self._found = key, table.ids, rows
+        else:
             unknown = np.setdiff1d(chosen[rows < 0], table.removed)
             table = _rearranged(table, np.ones(len(table.ids), bool), unknown) if len(unknown) else table
             rows = table.rows(chosen)

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from gazeplug.core.grid import Floats, Ids
 
-_RECENT = 32
+_RECENT = 128  # more than a recording holds back, so that its own thread does the work
 Value = TypeVar("Value")
 
 

@@ -94,6 +94,7 @@ class Pipeline:
             raise InputError(f"importance is {importance!r}; pass a map, from gp.ImportanceMap.load(path).")
         self._importance = importance
         self._prior: Prior | None = None
+        self._scored: tuple[SceneView, Pairs] | None = None
         self._predicted: tuple[SceneView, ObjectTable, Layout] | None = None
 
     @property
@@ -312,7 +313,9 @@ class Pipeline:
     def _importance_of(self, view: SceneView) -> Pairs:
         if self._importance is None:
             return tuple
-        return self._deferred(_scores, self._importance, view)
+        if self._scored is None or self._scored[0] is not view:
+            self._scored = view, self._deferred(_scores, self._importance, view)
+        return self._scored[1]
 
 
 def _scores(importance: "ImportanceMap", view: SceneView) -> list[tuple[int, float]]:
