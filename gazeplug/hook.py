@@ -92,7 +92,7 @@ class GazeHook:
             snap=snap,
             parameters=parameters,
         )
-        self._capture: Capture | None = Capture(ctx, self.objects, saliency_size, view_rate)
+        self._capture: Capture | None = Capture(ctx, saliency_size, view_rate)
         self._recorder: Recorder | None = None
         self._timings: deque[Readings] = deque(maxlen=FRAMES)
         self._revision = source.revision if source else 0
@@ -134,7 +134,9 @@ class GazeHook:
             self._units.see(now)
         recorder = self._recorder if self._recorder and not self._recorder.closed else None
         wants_picture = recorder.wants_picture if recorder else None
-        inputs = Inputs(frame, ids, depth, numbers("player", player), now, wants_picture, self.pass_timer)
+        inputs = Inputs(
+            frame, ids, depth, self.objects, numbers("player", player), now, wants_picture, self.pass_timer
+        )
         in_pixels = source is None or source.space == "frame"
         layout, views = capture.submit(inputs, self._screen, in_pixels, self._demand(depth), self.blocking)
         views, self._arrived = self._arrived + views, []

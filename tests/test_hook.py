@@ -119,6 +119,13 @@ def test_the_screen_can_be_changed_and_the_source_cannot(hook):
         hook.source = gp.PushSource()
 
 
+def test_the_register_of_objects_can_be_replaced(hook):
+    hook.objects = gp.Objects()
+    hook.objects.add(2, background=True)
+    assert look(hook, (210, 90), FRAME, IDS).object is None
+    assert hook.view.foreground.tolist() == [True, False, True]
+
+
 def test_a_tracker_that_raises_does_not_stop_the_game(hook):
     hook.source.poll = lambda *_: 1 / 0
     assert hook.update(FRAME, IDS).state == "lost" and hook.source.status.state == "failed"

@@ -32,6 +32,7 @@ class Inputs(NamedTuple):
     frame: Image | None
     ids: ItemBufferInput | None
     depth: DepthInput | None
+    objects: Objects
     player: Mapping[str, float]
     time: float
     wants_picture: Callable[[float], bool] | None
@@ -41,14 +42,12 @@ class Inputs(NamedTuple):
 class Capture:
     """The hook's side that knows of textures. It uses GL only in frames that give it work for the GPU."""
 
-    def __init__(
-        self, ctx: moderngl.Context | None, objects: Objects, saliency_size: int, view_rate: float
-    ) -> None:
+    def __init__(self, ctx: moderngl.Context | None, saliency_size: int, view_rate: float) -> None:
         if saliency_size not in SIZES:
             raise InputError(f"saliency_size is {saliency_size!r}; it must be one of {SIZES}.")
         self.schedule = Schedule(view_rate)
         self.attachment = Attachment(ctx)
-        self._objects, self._cuts = objects, CutDetector()
+        self._cuts = CutDetector()
         self._saliency = self._flat = np.zeros((int(saliency_size),) * 2, np.float32)
         self._before: tuple[float, IdGrid] | None = None
 
@@ -120,7 +119,7 @@ class Capture:
             depth = inputs.depth() if callable(inputs.depth) else inputs.depth
         picture = bool(work.ids and inputs.wants_picture and inputs.wants_picture(inputs.time))
         reading = Reading(work, inputs.time, layout, inputs.player)
-        reading.take(frame, ids, depth, picture, self._objects)
+        reading.take(frame, ids, depth, picture, inputs.objects)
         ring = self.attachment.ring
         if not reading.needs_gl and not (ring and ring.busy):
             return self._views([reading])

@@ -101,3 +101,13 @@ def test_bad_objects_are_refused_and_change_nothing(message, call):
     with pytest.raises(gp.InputError, match=message):
         call(objects)
     assert len(objects) == 0
+
+
+def test_the_same_ids_find_their_rows_after_others_come_and_go():
+    objects, ids = gp.Objects(), np.array([9, 5])
+    for change in (lambda: None, lambda: None, lambda: objects.add(1), lambda: objects.remove(1)):
+        change()
+        ids[:] = ids[::-1].copy() if len(objects) == 3 else ids
+        objects.update_many(ids, own=ids)
+        table = objects.table()
+        assert table.properties["own"][table.rows(ids.astype(np.uint32))].tolist() == ids.tolist()
