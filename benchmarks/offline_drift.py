@@ -72,9 +72,7 @@ def measure(run: Run, tracker: str, path: Path) -> dict[str, float]:
     for name, drift in (("recorded", False), ("corrected", True)):
         fixations = read_fixations(path, FixationOptions(drift=drift))
         if drift and len(fixations.drift.time):
-            miss -= np.stack(
-                [np.interp(run.time, fixations.drift.time, it) for it in fixations.drift.offset.T], 1
-            )
+            miss -= fixations.drift.at(run.time - run.time[0], gaze / run.px_per_degree)
         fixation = (fixations.start + run.time[0]).searchsorted(run.time + 1e-6) - 1
         during = (fixation >= 0) & (run.time - run.time[0] < (fixations.start + fixations.duration)[fixation])
         figures[f"error_{name}"] = float(np.nanmean(np.hypot(*miss.T)))

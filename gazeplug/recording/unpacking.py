@@ -57,6 +57,13 @@ class StoredGrid(IdGrid):
         rows, columns = map(np.arange, self.shape)
         return np.append(np.uint32(0), self.ids).take(self.places(columns, rows))
 
+    def sampled(self, xs: Floats, ys: Floats) -> Ids:
+        columns, rows = (
+            (each / self.stride).astype(np.intp).clip(0, n - 1)
+            for each, n in zip((xs, ys), self.shape[::-1], strict=True)
+        )
+        return np.append(np.uint32(0), self.ids).take(self.places(columns, rows))
+
     def places(self, columns: Indices, rows: Indices) -> Indices:
         """The cells where rising `columns` and `rows` cross, each as its id's place in `ids` from 1.
 

@@ -1,5 +1,6 @@
 """Self-calibration: learns the tracker and the player from where fixations fall in the scene."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,17 @@ _HINT_ODDS = 6.0  # the most by which one click favours a calibration; not fitte
 
 
 class Step(NamedTuple):
-    """One step of the forward pass: the evidence, and the seconds for which the table then moved on."""
+    """One step of the forward pass.
+
+    Attributes:
+        likelihood: the evidence for each hypothesis.
+        seconds: for how long the table then moved on.
+        fit: the weighted log odds that the scene explains the fixation better than its place alone does.
+    """
 
     likelihood: Map
     seconds: float
+    fit: float
 
 
 class Calibration:
@@ -94,7 +102,9 @@ class Calibration:
         likelihood += things * (likelihood.max() + 1e-12)
         likelihood **= self._exponent * weight * novelty
         self.believe(tracker.transition(updated(self.table, likelihood), seconds * novelty))
-        return Step(likelihood, seconds * novelty)
+        anywhere = 0.5 * (explained[3] / prior.masses[3] + inside / fell.size)
+        fit = math.log((float(fell.dot(density.ravel())) + 1e-9) / (anywhere + 1e-9))
+        return Step(likelihood, seconds * novelty, weight * novelty * fit)
 
     def hint(self, reading: Point, variance: Point, target: Point) -> None:
         """Take in that the fixation was probably at `target`."""

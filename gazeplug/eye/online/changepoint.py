@@ -1,7 +1,8 @@
 """Eye movements as they happen, at any rate from 15 to 2000 Hz. Everything here is in degrees.
 
-Each reading may begin a new fixation. A few runs at when the present look began are kept, each with a
-Kalman filter of position and velocity, and weighed by how well they foresaw the readings since.
+This is Bayesian online change-point detection (Adams and MacKay 2007). Each reading may begin a new fixation
+or pursuit. A few run-length hypotheses are kept, each with a Kalman filter of position and velocity, and
+weighed by how well they predicted the readings since.
 """
 
 import math
@@ -15,7 +16,8 @@ from gazeplug.eye.online.noise import Noise
 if TYPE_CHECKING:
     from gazeplug.estimate.fused.parameters import Parameters
 
-_READING = 0.012  # seconds; faster samples are averaged, so cost and behaviour do not depend on the rate
+READING = 0.012
+"""Seconds. Faster samples are averaged, so that cost and behaviour do not depend on the rate."""
 _HYPOTHESES = 4
 _SWITCH_RATE = 1.5  # changes between fixation and pursuit in a second, with no saccade between
 _SLOWEST_PURSUIT = 1.5  # degrees a second
@@ -27,7 +29,7 @@ class Fixation(NamedTuple):
     Attributes:
         began, time: its first and its latest reading.
         mean, mean_time: where the eye was on average, and when. Recent readings count most.
-        variance: of `mean`, from the tracker's jitter and from doubt about when the look began.
+        variance: of `mean`, from the tracker's jitter and from doubt about when it began.
         velocity, velocity_variance: the eye's, if it is moving.
         moving: the probability that it is.
     """
@@ -60,10 +62,10 @@ class _Run:
 
 
 class Eye:
-    """Follows one eye, and learns its tracker's noise. `accuracy` gives the first run at that.
+    """Follows one eye, and learns its tracker's noise. `accuracy` gives the first values of that.
 
     Attributes:
-        in_flight: whether a saccade has gone on for more than one reading, so that no look has begun yet.
+        in_flight: whether a saccade has gone on for more than one reading, so that no fixation has begun.
     """
 
     def __init__(self, accuracy: Point, parameters: "Parameters") -> None:
@@ -83,10 +85,10 @@ class Eye:
     def add(self, time: float, x: float, y: float) -> None:
         """Take in a sample in which the eye was seen."""
         count, sum_time, sum_x, sum_y = self._bin
-        if count and time - sum_time / count > 2 * _READING:
+        if count and time - sum_time / count > 2 * READING:
             count, sum_time, sum_x, sum_y = 0, 0.0, 0.0, 0.0  # left over from before a blink
         self._bin = count, sum_time, sum_x, sum_y = count + 1, sum_time + time, sum_x + x, sum_y + y
-        if time - self._closed >= _READING:
+        if time - self._closed >= READING:
             self._closed, self._bin = time, (0, 0.0, 0.0, 0.0)
             self._read(sum_time / count, sum_x / count, sum_y / count)
 
@@ -103,7 +105,7 @@ class Eye:
             chance = 1 - math.exp(-p.saccade_rate * step)
             for run in runs:
                 run.weight *= (1 - chance) * self._follow(run, time, step, x, y)
-            # The density of a saccade's landing place: a long-tailed hill round where the eye was.
+            # The density of a saccade's landing place: a Cauchy distribution round where the eye was.
             spread = p.saccade_amplitude**2
             jumped = (
                 1e-300
@@ -123,7 +125,7 @@ class Eye:
             run.weight /= total
         self.fixation = fixation = self._summary(time)
         jumping = before is not None and fixation.began == time
-        self.in_flight = jumping and self.state == "saccade" and step < 2 * _READING
+        self.in_flight = jumping and self.state == "saccade" and step < 2 * READING
         if jumping:
             self.state = "saccade"
         else:
@@ -133,7 +135,7 @@ class Eye:
             )
 
     def _follow(self, run: _Run, time: float, step: float, x: float, y: float) -> float:
-        """Update a run with a reading, and return the density that it gave that reading."""
+        """Update a hypothesis with a reading, and return the density that it gave that reading."""
         p, (wander_x, wander_y) = self._p, self.noise.wander
         run.x, still_x, moving_x = _kalman(run.x, x, step, self.noise.jitter[0], wander_x, p)
         run.y, still_y, moving_y = _kalman(run.y, y, step, self.noise.jitter[1], wander_y, p)
