@@ -51,9 +51,6 @@ class GLCanvas:
         device.check()
         gl = device.gl
         with Guard(gl) as guard:
-            guard.drawing()
-            guard.textures()
-            guard.uploading()
             guard.compositing()
             framebuffer = 0 if self._window_size else guard.framebuffer
             x, y, width, height = (0, 0, *self._window_size()) if self._window_size else guard.viewport

@@ -16,9 +16,6 @@ def draw_overlay(device: Device, view: SceneView, focus: Focus, window: Point) -
     """Draw over the viewport of the bound framebuffer. `window` is half the uncertainty window in pixels."""
     gl = device.gl
     with Guard(gl) as guard:
-        guard.drawing()
-        guard.textures()
-        guard.uploading()
         guard.compositing()
 
         ids = device.upload("overlay ids", view.grid.cells, GL.R32UI)

@@ -75,8 +75,11 @@ class Guard:
             gl.ColorMaski(index, write, write, write, write)
 
     def compositing(self) -> None:
-        """Blend premultiplied colours over the first output, and write nothing else."""
+        """Get ready to upload pictures and blend them, premultiplied, over the first output alone."""
         gl = self._gl
+        self.drawing()
+        self.textures()
+        self.uploading()
         self.disable(GL.DEPTH_TEST, GL.STENCIL_TEST, GL.SAMPLE_ALPHA_TO_COVERAGE)
         self.output(0, blend=True)
         for index in range(1, 8):  # one of them may be the item buffer
