@@ -88,8 +88,8 @@ def show(figures: dict[str, Any]) -> None:
     ]
     header = [
         "",
-        *(f"paper:\n{name}" for name in _METHODS[:3]),
-        *(f"simulated:\n{name}" for name in _METHODS),
+        *(f"paper: {name}" for name in _METHODS[:3]),
+        *(f"simulated: {name}" for name in _METHODS),
     ]
     print_table(f"Table 3, % of the time (SD). The paper: 10 people. Ours: {who}.", header, rows)
     for measure, sweep in figures["sweep"].items():

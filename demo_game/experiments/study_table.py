@@ -36,12 +36,12 @@ def show(figures: dict[str, Any]) -> None:
         for phase in phases
         for script in SCRIPTS
     ]
-    header = ["", "", "paper:\ntable", "\nN", *(f"simulated:\n{model}" for model in MODELS), "\nN"]
+    header = ["", "", "paper: table", "N", *(f"simulated: {model}" for model in MODELS), "N"]
     print_table(
         f"Table I, NIF ± spread, each player left out in turn. The paper: 10 people. Ours: "
         f"{figures['players']} simulated players, {figures['tracker']} tracker; "
         f"{figures['other_players']} others on an unseen level.",
-        [*header, *(f"unseen level:\n{model}" for model in MODELS)],
+        [*header, *(f"unseen level: {model}" for model in MODELS)],
         rows,
     )
     _show_histograms(first["maps"], phases)
@@ -65,7 +65,7 @@ def _show_histograms(maps: dict[str, Any], phases: list[str]) -> None:
                 paper = PAPER_KL_PIXELS.get((phase, script), "") if name == "pixels" else ""
                 label = (phase, script) if name == "fixated" else ("", "")
                 rows.append([*label, name, *(f"{100 * share:.0f}" for share in shares), distance, paper])
-    header = ["", "", "", *(f"{edge / 10:.1f}" for edge in range(10)), "KL to\nfixated", "paper's\nKL"]
+    header = ["", "", "", *(f"{edge / 10:.1f}" for edge in range(10)), "KL to fixated", "paper's KL"]
     print_table("Table II, simulated: % in each tenth of importance, by the paper's table.", header, rows)
 
 

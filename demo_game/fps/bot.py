@@ -15,6 +15,7 @@ from demo_game.players import Eye
 _TOUR = (35.0, 55.0)  # seconds of looking round before the weapon is fetched
 _TURN_GAIN, _AIM_GAIN, _FASTEST_TURN, _HAND_LAG = 2.6, 5.0, math.radians(170), 0.09
 _GLANCE = 0.3  # how far a walking player turns towards what they look at
+_WEDGED_SECONDS = 2.0
 _KEY_SLACK = 0.38  # sin 22.5°: four keys give eight directions
 
 
@@ -30,7 +31,8 @@ class Bot:
         self._foe: Robot | None = None
         self._rest = self._stare = self._dodge = 0.0
         self._staring, self._side = False, 1
-        self._spin = (0.0, 0.0)
+        self._spin = self._last_free = (0.0, 0.0)
+        self._wedged = self._escape = 0.0
 
     def look(self, time: float) -> list[gp.Sample]:
         seen = sights(self._game)
@@ -95,7 +97,17 @@ class Bot:
             yaw, pitch = yaw + pull * turn_to(yaw, to_yaw), pitch + pull * (to_pitch - pitch)
         self._turn(dt, input, yaw, pitch, _TURN_GAIN)
         if self._rest <= 0 and abs(turn_to(player.yaw, way)) < 1.2:
-            self._walk(input, way)
+            self._walk(input, way + self._detour(dt))
+
+    def _detour(self, dt: float) -> float:
+        """An angle off the way, for a second after being wedged between furniture and a wall."""
+        player = self._game.world.player
+        self._wedged += dt
+        if self._wedged >= 0 and math.dist(self._last_free, (player.x, player.z)) > 0.3:
+            self._wedged, self._last_free = 0.0, (player.x, player.z)
+        elif self._wedged > _WEDGED_SECONDS:
+            self._wedged, self._escape = -1.0, self._rng.uniform(0.5, 1.5) * math.pi
+        return self._escape if self._wedged < 0 else 0.0
 
     def _destination(self) -> Cell:
         """A tour goes from lamp to lamp, to one of the nearest not yet visited, and rests at some."""

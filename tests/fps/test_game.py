@@ -60,6 +60,17 @@ def test_a_simulated_player_wins_and_the_recording_has_every_phase_and_kind(tmp_
     assert {"enemy", "explosion", "weapon", "door", "hud", "light", "wall", "floor", "ceiling"} <= seen
 
 
+def test_a_simulated_player_gets_out_from_between_a_box_and_a_wall():
+    with start(load_level("foundry"), size=(160, 90)) as session:
+        world = session.game.world
+        arm(world)
+        world.robots.clear()
+        put(world, 61.75, 42.4, 4.5)
+        for _ in range(80):
+            session.step(session.time + 0.1, Input())
+        assert math.dist((world.player.x, world.player.z), (61.75, 42.4)) > 3
+
+
 def test_each_thing_has_its_id_where_it_is_drawn():
     with start() as session:
         world = session.game.world
