@@ -29,13 +29,13 @@ _SHARP, _BLURRED = 4.0, 12.0  # degrees from the gaze
 
 
 def is_tracked(focus: gp.Focus) -> bool:
-    """A prediction must neither fire a weapon nor move the view."""
+    """Neither a prediction nor the point held in a blink may move the view."""
     return focus.point is not None and focus.state not in ("lost", "predicted")
 
 
 def aim(focus: gp.Focus, world: World, camera: Camera) -> Vector | None:
     """The direction to shoot in: at the robot looked at, else at the gaze point. `None` is the crosshair."""
-    if focus.point is None or not is_tracked(focus):
+    if focus.point is None or focus.state == "predicted":  # the hand fires, so the aim may hold in a blink
         return None
     thing = world.things.get(focus.object or 0)
     if thing and thing.kind == "enemy" and focus.confidence >= _SURE_ENOUGH:

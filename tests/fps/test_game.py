@@ -48,6 +48,7 @@ def test_a_simulated_player_wins_and_the_recording_has_every_phase_and_kind(tmp_
         while not (session.game.over or session.out_of_time):
             session.step(session.time + 0.1, Input())
         assert session.game.score()["robots_destroyed"] == 2
+        assert session.game.ending().won and session.game.ending().rows["Robots destroyed"] == "2"
     with gp.Recording(tmp_path / "a.gaze") as recording:
         assert recording.participant == "p07"
         assert [phase.name for phase in recording.phases] == ["search", "battle", "boss", "won"]

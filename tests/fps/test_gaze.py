@@ -33,9 +33,9 @@ def test_aim_takes_the_robot_when_sure_and_else_the_point():
 
 
 @pytest.mark.parametrize("state", ["predicted", "lost"])
-def test_a_guess_neither_aims_nor_leans(state):
+def test_a_prediction_neither_aims_nor_leans_and_a_blink_holds_both(state):
     guess = replace(looking(790, 10), state=state)
-    assert gaze.aim(guess, World(parse_level(TINY)), NORTH) is None
+    assert (gaze.aim(guess, World(parse_level(TINY)), NORTH) is None) == (state == "predicted")
     assert gaze.lean((0, 0), guess, SIZE, 1) == (0, 0)
 
 
