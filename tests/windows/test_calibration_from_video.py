@@ -13,12 +13,14 @@ from tests.sources.webcam.standin import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="for Windows: .ci/windows")
 FOLLOW, HOLD, GAP = 12.0, 1.0, 1.0
+# Calibration counts a wait as STALL seconds. The eyes trail the dot by LAG, so that they never lead it.
+STALL, LAG = 0.25, 0.15
 SIZE = (1920, 1080)
 
 
 def pictures():
     """The player follows the dot and the nine, and leaves, which shows the test where the video is."""
-    for now in np.arange(0, FOLLOW, 1 / portrait.RATE):
+    for now in np.arange(-GAP, FOLLOW, 1 / portrait.RATE):
         yield portrait.picture(sweep(np.clip((now / FOLLOW - 0.08) / 0.6, 0, 1)))
     yield from [portrait.picture(CENTRE)] * round(HOLD * portrait.RATE)
     for target in NINE:
@@ -36,7 +38,9 @@ def test_calibration_from_the_preview_to_gaze_by_the_saved_profile(tmp_path):
                 until(lambda: source.head)
                 until(lambda: not source.head)
                 until(lambda: source.head)
-                time.sleep(FOLLOW + 0.25 if step.phase == "check" else 0.25)  # a stall counts as 0.25 s
+                # By the picture's own stamp, since a busy computer reports it late.
+                due = source.read()[0][-1].time + GAP + (FOLLOW if step.phase == "check" else 0)
+                time.sleep(max(due + STALL - LAG - time.perf_counter(), 0))
             phases.append(step.phase)
             time.sleep(0.005)
     assert step.phase == "done", step.message
