@@ -1,5 +1,7 @@
 """Scenes of squares without GL, 800×600 at 24 pixels to the degree, and a player to step through them."""
 
+import math
+
 import numpy as np
 
 import gazeplug as gp
@@ -59,3 +61,33 @@ class Player:
             self.events += [event[:2] for event in focuses[-1].events]
             self.frame += 1
         return focuses
+
+
+def scatter(random, count=6, side=36):
+    return {id: (*random.uniform((80, 80), (720, 520)), side) for id in range(1, count + 1)}
+
+
+def browse(player, seconds, error, *, at_objects=True, hint=None, saliency=None):
+    """Looks of 0.3 s in scenes that change every five looks. Gives the median error in degrees."""
+    errors, random = [], player.random
+    for look in range(round(seconds / 0.3)):
+        if look % 5 == 0:
+            squares = scatter(random)
+        id = int(random.integers(1, 7))
+        true = np.array(squares[id][:2]) if at_objects else random.normal((400, 300), (150, 110))
+        focus = player.play(0.3, error(true), squares, saliency)[-1]
+        errors.append(math.dist(focus.point, true) / DEGREE)
+        if hint:
+            player.pipeline.hint(hint(id))
+    return np.median(errors)
+
+
+def shifted(x, y):
+    return lambda true: true + np.multiply((x, y), DEGREE)
+
+
+def miss(player, true, error):
+    """How far the calibration alone leaves a reading from the truth, in degrees."""
+    reading = (error(np.array(true)) - (400, 300)) / DEGREE
+    corrected = player.pipeline._fused.calibration.correct(tuple(reading))[0]
+    return math.dist(corrected, np.subtract(true, (400, 300)) / DEGREE)

@@ -7,37 +7,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from tests.estimate.world import DEGREE, Player, view
-
-
-def scatter(random, count=6, side=36):
-    return {id: (*random.uniform((80, 80), (720, 520)), side) for id in range(1, count + 1)}
-
-
-def browse(player, seconds, error, *, at_objects=True, hint=None, saliency=None):
-    """Looks of 0.3 s in scenes that change every five looks. Gives the median error in degrees."""
-    errors, random = [], player.random
-    for look in range(round(seconds / 0.3)):
-        if look % 5 == 0:
-            squares = scatter(random)
-        id = int(random.integers(1, 7))
-        true = np.array(squares[id][:2]) if at_objects else random.normal((400, 300), (150, 110))
-        focus = player.play(0.3, error(true), squares, saliency)[-1]
-        errors.append(math.dist(focus.point, true) / DEGREE)
-        if hint:
-            player.pipeline.hint(hint(id))
-    return np.median(errors)
-
-
-def shifted(x, y):
-    return lambda true: true + np.multiply((x, y), DEGREE)
-
-
-def miss(player, true, error):
-    """How far the calibration alone leaves a reading from the truth, in degrees."""
-    reading = (error(np.array(true)) - (400, 300)) / DEGREE
-    corrected = player.pipeline._fused.calibration.correct(tuple(reading))[0]
-    return math.dist(corrected, np.subtract(true, (400, 300)) / DEGREE)
+from tests.estimate.world import DEGREE, Player, browse, miss, shifted, view
 
 
 def test_it_learns_an_offset_and_recovers_from_a_head_shift_within_ten_seconds():
@@ -188,3 +158,14 @@ def test_with_no_tracker_it_predicts_and_never_fires():
     assert focus.dwell == 0 and not player.events and [id for id, _ in focus.candidates] == [2, 1]
     focus = player.play(0, None, {}, view(0, {1: (600, 200, 60)}).saliency)[0]
     assert focus.object is None and math.dist(focus.point, (600, 200)) < DEGREE
+
+
+def test_certainty_trades_misses_for_false_fires_on_the_hook_or_on_an_object():
+    def fired(of_hook=None, of_object=None):
+        player = Player(accuracy=1, rate=30, certainty=of_hook)
+        player.objects.add(1, certainty=of_object)
+        focus = player.play(1, (388, 300), {1: (372, 300, 56), 2: (428, 300, 56)})[-1]
+        assert focus.object == 1 and (focus.progress == 1) == (("dwell", 1) in player.events)
+        return ("dwell", 1) in player.events
+
+    assert [fired(0.1), fired(0.95), fired(0.95, 0.1), fired(0.1, 0.95)] == [True, False, True, False]
