@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
     held: bool
     seen: float
-    decided: tuple[tuple, float, float, dict, float] | None
+    decided: tuple[tuple, float, float, dict, tuple] | None
 
 
 class Log(NamedTuple):
@@ -61,10 +61,10 @@ def log(run: Run, p: Parameters, every: int = 40) -> Log:
         segments.append((arguments, truths[arguments[0]]))
         return learn(self, *arguments)
 
-    def on_decide(self, seconds, chances, gaps, salient):
+    def on_decide(self, seconds, chances, boxes, found):
         kept = sum(chances.values()) / sum(now["chances"].values()) if chances else 1.0
-        now["decided"] = now["targets"], kept, seconds, gaps, salient
-        return decide(self, seconds, chances, gaps, salient)
+        now["decided"] = now["targets"], kept, seconds, boxes, found
+        return decide(self, seconds, chances, boxes, found)
 
     def on_visit(self, time, estimate, seen, *rest):
         now["visit"] = estimate is not None, seen

@@ -56,10 +56,11 @@ def test_the_fits_that_leave_people_out_name_every_parameter():
 
 def test_the_fits_replay_of_the_decision_is_the_pipelines(ctx, shared):
     run = with_views(real.game(shared("data/fortress.npz").parent, "fortress", "calibrated")[0].first(30), {})
-    logged, other = log(run, DEFAULTS), replace(DEFAULTS, certainty=0.7, naming_odds=2)
-    again = decision.answers(logged, decision.chances_of(logged, other), other)
+    logged, other = log(run, DEFAULTS), replace(DEFAULTS, certainty=decision.CERTAINTIES[12], naming_odds=2)
+    again, visits = decision.answers(logged, decision.chances_of(logged, other), other)
     answers = Answers.of(replay(run, Pipeline(run.tracker, parameters=other)))
-    assert np.mean(again.object == answers.object) > 0.99 and again.fired.sum() == answers.fired.sum() > 0
+    assert np.mean(again.object == answers.object) > 0.99
+    assert decision.dwells(logged, again, visits)[:, 12].sum() == answers.fired.sum() > 0
 
 
 @pytest.mark.parametrize(("tracker", "share"), [("calibrated", 0.95), ("uncalibrated", 0.6)])

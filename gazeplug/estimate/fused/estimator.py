@@ -75,9 +75,9 @@ class Fused:
             stayed = math.exp(-self._p.leaving_rate * age)
             chances = {id: chance * stayed for id, chance in chances.items()}
         seconds, self._heard = min(fixation.time - self._heard, _LONGEST_STEP), fixation.time
-        (x, y), (sigma_x, sigma_y), (spread_x, spread_y), salient = weighed.posterior[:4]
+        (x, y), (sigma_x, sigma_y), (spread_x, spread_y) = weighed.posterior[:3]
         decision = self._decision
-        decision.step(0.0 if eye.in_flight else seconds, chances, weighed.targets.gaps, salient)
+        decision.step(0.0 if eye.in_flight else seconds, chances, weighed.targets.boxes, weighed.posterior)
         id, late, (speed_x, speed_y) = decision.object, time - view.time, weighed.targets.velocity
         confidence = chances[id] if id else max(1 - sum(chances.values()), 0.0)
         x += moved_x * min(sigma_x / spread_x, 1) ** 2 + speed_x * late

@@ -154,11 +154,13 @@ class Parameters:
     """The CUSUM's threshold for naming another, in nats × seconds."""
     evidence_time: float = 0.3
     """Seconds over which the evidence for a dwell is averaged."""
-    rival_cost: float = 2.0
+    rival_cost: float = 4.5
     """The cost of firing while the player looks at another target, over looking at none."""
     dwell_gap: float = 2.0
     """The distance of the corrected reading from an object at which the evidence falls to 1/e."""
-    certainty: float = 0.5
+    dwell_sweep: float = 1.4
+    """The same for its motion across the object, in standard deviations of the fixation's position."""
+    certainty: float = 0.35
     """The evidence that a dwell event needs, unless the game says otherwise."""
 
 

@@ -28,7 +28,7 @@ class Posterior(NamedTuple):
         salient: the chance that the gaze is on something salient that has no id.
         places: the objects in reach, in `view.grid.ids`.
         on, near: the chance that the gaze is on each, and that it is on the ground close to it.
-        gaps: from the corrected reading to each one's box, as (2, n); negative within it.
+        boxes: each one's, from the corrected reading, as (low and high, x and y, n).
     """
 
     point: Point
@@ -38,7 +38,7 @@ class Posterior(NamedTuple):
     places: Indices
     on: Floats
     near: Floats
-    gaps: Floats
+    boxes: Floats
 
 
 def posterior(
@@ -95,8 +95,8 @@ def posterior(
     )
 
     on = near = area
+    boxes = prior.boxes.take(places, 2)
     if len(places):
-        boxes = prior.boxes.take(places, 2)
         # The share of each site in each box, without and with its rim: (2, x and y, objects, sites).
         reached = ((boxes[:, None] + _RIMS * p.close)[..., None] - lows[:, None]) / widths[:, None]
         reached = np.minimum(np.maximum(reached, 0), 1)
@@ -114,6 +114,4 @@ def posterior(
         rim = (size * np.sqrt(fill) + 2 * p.close) / (size + 2 * p.close)
         near = np.maximum(np.add.reduce(rims * rim_x, 1) * (rim[0] * rim[1]) - in_box, 0)
     salient = float(np.vdot(weights, detail))
-    return Posterior(
-        (centre[0] + x, centre[1] + y), sigma, spread, salient, places, on, near, gaps.take(places, 1)
-    )
+    return Posterior((centre[0] + x, centre[1] + y), sigma, spread, salient, places, on, near, boxes - middle)

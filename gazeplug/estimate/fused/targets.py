@@ -16,13 +16,13 @@ class Targets(NamedTuple):
     """
     Attributes:
         chances: the probability of each id.
-        gaps: degrees from the corrected reading to each one's box.
+        boxes: each one's left, top, right and bottom, in degrees from the corrected reading.
         velocity: the eye's expected velocity. That of an object is much better known than the eye's own.
         own: the share of `velocity` that is the eye's own measured one.
     """
 
     chances: dict[int, float]
-    gaps: dict[int, float]
+    boxes: dict[int, list[float]]
     velocity: Point
     own: float
 
@@ -36,11 +36,16 @@ def targets(found: Posterior, prior: Prior, fixation: Fixation, p: Parameters) -
     on_nothing = (1 - p.pursuit_share) * still + p.pursuit_share * roaming / p.pursuit_speed**2
     claim = p.claim + p.claim_by_clutter * prior.clutter + p.claim_by_spread * math.log(max(found.spread))
     chances, ids, velocity = {}, prior.view.grid.ids, prior.velocity
-    gaps = {}
+    boxes = {}
     sum_x = sum_y = following = followed = 0.0
     total = 1.0
-    columns = found.places.tolist(), found.on.tolist(), found.near.tolist(), *found.gaps.tolist()
-    for place, on, near, gap_x, gap_y in zip(*columns, strict=True):
+    columns = (
+        found.places.tolist(),
+        found.on.tolist(),
+        found.near.tolist(),
+        found.boxes.reshape(4, -1).T.tolist(),
+    )
+    for place, on, near, box in zip(*columns, strict=True):
         if on + near < _UNLIKELY:
             continue
         x, y = velocity.item(0, place), velocity.item(1, place)
@@ -57,14 +62,14 @@ def targets(found: Posterior, prior: Prior, fixation: Fixation, p: Parameters) -
         chance = on + near * (0.5 + 0.5 * math.tanh(0.5 * odds))
         weighed = chance * (1 - p.followed_share + ratio) if x or y else chance
         chances[ids.item(place)], total = weighed, total + weighed - chance
-        gaps[ids.item(place)] = math.hypot(max(gap_x, 0), max(gap_y, 0))
+        boxes[ids.item(place)] = box
         weight = (on + near) * ratio
         sum_x, sum_y, following = sum_x + weight * x, sum_y + weight * y, following + weight
         followed += (on + near) * p.followed_share
     total, rest = max(total, sum(chances.values()), _UNLIKELY), max(1 - followed, _UNLIKELY)
     own = rest * fixation.moving / (following + rest)
     expected = sum_x / (following + rest) + own * eye_x, sum_y / (following + rest) + own * eye_y
-    return Targets({id: chance / total for id, chance in chances.items()}, gaps, expected, own)
+    return Targets({id: chance / total for id, chance in chances.items()}, boxes, expected, own)
 
 
 def _kernel(squared: float) -> float:
