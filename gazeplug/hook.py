@@ -48,7 +48,8 @@ class GazeHook:
         method: "fused", "snap" or "raw".
         blocking: wait for the GPU, so that answers repeat exactly.
         dwell: seconds until the dwell event, for objects that have no threshold of their own.
-        certainty: the probability that `fused` needs before a dwell event. More gives fewer false ones.
+        certainty: the evidence, from 0 to 1, that `fused` needs for a dwell event. More gives fewer false
+            events and more missed ones. The default is fitted.
         parameters: those of `fused`, if you have fitted your own.
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.

@@ -27,7 +27,7 @@ UNBIASED = (
     (0.25, (0.5, 0.5)),
     (0.5, (0.7, 1.1)),
     (0.05, (0.3, 0.3)),
-    (0.3, _WEBCAM.accuracy),
+    (0.4, (1.8, 3.0)),
 )
 """Trackers with no offset: their jitter, and the accuracy that they claim."""
 

@@ -2,26 +2,29 @@
 
 import numpy as np
 
+from benchmarks.accuracy.interfaces import NO_OFFSET
 from benchmarks.fit.logs import Log
 from benchmarks.fit.search import climb
 from gazeplug.estimate.fused.calibration import Calibration
 from gazeplug.estimate.fused.parameters import Parameters
 
-_SIDE = np.array([-0.25, 0.25])  # degrees round the true gaze
+_SIDE = np.array([-0.6, 0.6])  # degrees round the true gaze
+_ENOUGH = 0.5  # degrees; a smaller error hardly matters
 CHOICES = {
     "likelihood_exponent": (0.35, 0.55, 0.8, 1.1, 1.5),
     "exponent_by_accuracy": (0, 0.25, 0.5, 0.75),
     "bias": (0, 0.3, 0.6, 0.9, 1.3),
-    "better_odds": (0.2, 0.45, 0.8, 1.4),
+    "better_odds": (0.45, 0.7, 1, 1.4),
     "outlier_share": (0.01, 0.03, 0.06, 0.12, 0.25),
     "object_floor": (0, 0.3, 0.6, 1.2),
-    "revisit_count": (0.5, 1, 2, 3.5),
+    "revisit_count": (1, 2, 3.5),
+    "revisit_by_surprise": (0.8, 1.3, 2, 3),
     "revisit_radius": (0.6, 0.9, 1.3, 2),
-    "pursuit_count": (0, 0.7, 1.5, 3),
+    "pursuit_count": (0, 1.5, 3, 6),
     "drift": (0.02, 0.06, 0.12, 0.2),
     "shift_rate": (0.005, 0.012, 0.03, 0.07),
     "shift_size": (1.5, 2.5, 4),
-    "better_scale": (0.15, 0.25, 0.4),
+    "better_scale": (0.12, 0.2, 0.35),
     "revisit_object_radius": (0.7, 1.5, 3),
     "pursuit_memory": (1, 2, 4),
     "player_spread": (0.3, 1, 2.5),
@@ -44,8 +47,13 @@ def predictions(log: Log, p: Parameters) -> list[tuple[float, float]]:
 
 def fit_calibration(sets: dict[str, list[Log]], p: Parameters) -> Parameters:
     def loss(p: Parameters) -> float:
-        means = [np.mean([row[0] for log in logs for row in predictions(log, p)]) for logs in sets.values()]
-        # Not to spoil a calibrated tracker in a game comes before mending a poor one.
-        return -np.average(means, weights=[3 if name.endswith(" calibrated") else 1 for name in sets])
+        means = []
+        for logs in sets.values():
+            log_chance, error = np.transpose([row for log in logs for row in predictions(log, p)])
+            means.append(np.mean(2 * np.log(error + _ENOUGH) - log_chance))
+        # Not to spoil a tracker that is right comes before mending a poor one.
+        return np.average(
+            means, weights=[3 if name.endswith(" calibrated") or name in NO_OFFSET else 1 for name in sets]
+        )
 
     return climb(p, loss, CHOICES)

@@ -48,7 +48,7 @@ def chances_of(log: Log, p: Parameters) -> list[dict[int, float]]:
 
 
 def answers(log: Log, chances_by_row: list, p: Parameters) -> tuple[Answers, list[list[tuple[int, float]]]]:
-    """The logged run under another rule, with no dwells; and for each visit, its due rows and their evidence."""
+    """The logged run under another rule, without dwells; and each visit's due rows with their evidence."""
     decision, visited, dwell, confidence, rows, visits = Decision(p), None, 0.0, 0.0, [], []
     for row, ((held, seen, decided), chances) in enumerate(zip(log.rows, chances_by_row, strict=True)):
         if decided:

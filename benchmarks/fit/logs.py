@@ -1,6 +1,7 @@
 """What the stages of `fused` were given in one pass over a run, so that each can be tried again alone."""
 
 import copy
+from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -15,6 +16,9 @@ from gazeplug.estimate.fused.decision import Decision
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.targets import targets
 from gazeplug.pipeline.visits import Visits
+
+_OF_TARGETS = ("view", "clutter", "area", "velocity", "moving")  # what `targets` reads of a prior
+_EVERY = 40  # frames from one kept posterior to the next
 
 
 class Row(NamedTuple):
@@ -41,7 +45,8 @@ class Log(NamedTuple):
     posteriors: list[tuple]
 
 
-def log(run: Run, p: Parameters, every: int = 40) -> Log:
+def log(run: Run, p: Parameters, rows_only: bool = False) -> Log:
+    """With `rows_only` it keeps no maps, and takes a tenth of the memory."""
     now: dict = {"frame": 0}
     rows, points, segments, posteriors, truths = [], [], [], [], {}
     learn, decide, visit, weigh = Calibration.learn, Decision.step, Visits.step, estimator.posterior
@@ -54,11 +59,14 @@ def log(run: Run, p: Parameters, every: int = 40) -> Log:
         return weigh(prior, calibration, reading, variance, p)
 
     def on_targets(*arguments):
-        now["targets"], now["chances"] = arguments[:3], (found := targets(*arguments)).chances
-        return found
+        found, prior, fixation, _ = arguments
+        brief = SimpleNamespace(**{name: getattr(prior, name) for name in _OF_TARGETS})
+        now["targets"], now["chances"] = (found, brief, fixation), (result := targets(*arguments)).chances
+        return result
 
     def on_learn(self, *arguments):
-        segments.append((arguments, truths[arguments[0]]))
+        if not rows_only:
+            segments.append((arguments, truths[arguments[0]]))
         return learn(self, *arguments)
 
     def on_decide(self, seconds, chances, boxes, found):
@@ -79,7 +87,12 @@ def log(run: Run, p: Parameters, every: int = 40) -> Log:
         for frame, focus in enumerate(replay(run, gp.Pipeline(run.tracker, parameters=p))):
             rows.append(Row(*now.pop("visit", (False, 0.0)), now.pop("decided", None)))
             points.append(focus.point or (np.nan, np.nan))
-            if frame % every == every // 2 and rows[-1].decided and np.isfinite(true[frame, 0]):
+            if (
+                not rows_only
+                and frame % _EVERY == _EVERY // 2
+                and rows[-1].decided
+                and np.isfinite(true[frame, 0])
+            ):
                 (prior, calibration, *noisy), (found, _, fixation) = now["weighed"], now["targets"]
                 calibration, miss = (
                     copy.copy(calibration),

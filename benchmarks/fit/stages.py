@@ -22,15 +22,24 @@ def _named(sets: Sets, *beginnings: str) -> Sets:
     return {name: runs for name, runs in sets.items() if name.startswith(beginnings)}
 
 
-def _logs(sets: Sets, p: Parameters, seconds: float) -> dict[str, list[Log]]:
+def _logs(sets: Sets, p: Parameters, seconds: float, rows_only: bool = False) -> dict[str, list[Log]]:
     """Logs of about `seconds` of each set, and of less where one run is much like another."""
 
     def some(name: str, runs: list[Run]) -> list[Run]:
-        budget = seconds / (6 if name in NO_OFFSET else 3 if name.startswith("good") else 1)
-        count = min(max(round(budget / min(runs[0].time[-1] - runs[0].time[0], 45)), 3), len(runs))
+        budget = seconds / (3 if name in NO_OFFSET else 3 if name.startswith("good") else 1)
+        count = min(
+            max(
+                round(
+                    budget
+                    / min(runs[0].time[-1] - runs[0].time[0], 12 if name in (*NO_OFFSET, "caption") else 40)
+                ),
+                3,
+            ),
+            len(runs),
+        )
         return [runs[at * len(runs) // count].first(budget / count) for at in range(count)]
 
-    return {name: [log(run, p) for run in some(name, runs)] for name, runs in sets.items()}
+    return {name: [log(run, p, rows_only) for run in some(name, runs)] for name, runs in sets.items()}
 
 
 def fit(data: Path, left_out: int | None) -> dict[str, float]:
@@ -44,6 +53,6 @@ def fit(data: Path, left_out: int | None) -> dict[str, float]:
     gaze = {name: runs for name, runs in sets.items() if name.endswith(" calibrated")}
     gaze["scripted"] = [run for name in NO_OFFSET | TRACKER_OFF for run in sets[name]]
     p = fit_prior(gaze | {"simulated": sets["fps"] + sets["ships"]}, p)
-    p = fit_calibration(_logs(sets, p, 200 * share), p)
+    p = fit_calibration(_logs(sets, p, 220 * share), p)
     p = fit_posterior(_logs(sets, p, 300 * share), p)
-    return dataclasses.asdict(fit_decision(_logs(sets, p, 1300 * share), p))
+    return dataclasses.asdict(fit_decision(_logs(sets, p, 1300 * share, rows_only=True), p))

@@ -75,7 +75,7 @@ class Objects:
             properties: numbers or flags that rule scripts test, such as `velocity`.
             dwell: seconds until its dwell event, if not the hook's default.
             repeat: seconds between further dwell events while the visit lasts; none by default.
-            certainty: the probability that its dwell event needs, if not the hook's default.
+            certainty: the evidence that its dwell event needs, if not the hook's default.
         """
         id, edit = checked_id(id), _edit(tags, background, properties, dwell, repeat, certainty)
         reused = self._edits[id] is None if id in self._edits else self._table.is_removed(id)

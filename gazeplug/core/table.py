@@ -26,7 +26,7 @@ class ObjectTable:
         properties: a column for each name, NaN where an object has no value.
         dwell: seconds until the dwell event; NaN for the hook's default.
         repeat: seconds between further dwell events; NaN or infinite for none.
-        certainty: the probability that a dwell event needs; NaN for the hook's default.
+        certainty: the evidence that a dwell event needs; NaN for the hook's default.
         serial: differs between two objects that had the same id.
         reused: whether the object took over the id of a removed one.
         removed: ids that were removed and not added again, in rising order.

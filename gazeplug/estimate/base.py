@@ -19,7 +19,7 @@ class Estimate(NamedTuple):
 
     Attributes:
         chances: the probability of each object that is in the running.
-        evidence: the probability that the player has been looking at `object`, which a dwell event waits for.
+        evidence: from 0 to 1, that the player has been looking at `object`. A dwell event waits for it.
     """
 
     point: Point

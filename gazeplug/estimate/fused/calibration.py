@@ -16,6 +16,7 @@ from gazeplug.estimate.fused.tracker import TrackerModel, updated
 
 _FULL_SEGMENT = 0.15  # seconds; a shorter segment counts in proportion
 _NEGLIGIBLE = 0.01
+_UNSURPRISING = 0.4  # how much of a revisit a segment is that the calibration predicted fully
 _HINT_ODDS = 6.0  # the most by which one click favours a calibration; not fitted, for want of real clicks
 
 
@@ -100,6 +101,9 @@ class Calibration:
         things *= p.object_floor
         things += p.outlier_share
         likelihood += things * (likelihood.max() + 1e-12)
+        # One place must not overturn the calibration, so a place is used up by the surprise that it brings.
+        surprise = math.log(likelihood.max() / np.vdot(likelihood, self.table))
+        self._revisits.recount(_UNSURPRISING + p.revisit_by_surprise * surprise * self._exponent)
         likelihood **= self._exponent * weight * novelty
         self.believe(tracker.transition(updated(self.table, likelihood), seconds * novelty))
         anywhere = 0.5 * (explained[3] / prior.masses[3] + inside / fell.size)

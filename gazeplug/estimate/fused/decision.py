@@ -13,7 +13,7 @@ class Decision:
     """
     Attributes:
         object: the id that is named.
-        evidence: from 0 to 1, its probability over the visit so far, discounted for what makes a dwell unsafe.
+        evidence: from 0 to 1, its probability over the visit, discounted for what makes a dwell unsafe.
     """
 
     def __init__(self, parameters: Parameters) -> None:

@@ -12,9 +12,9 @@ class Parameters:
     """Saccades a second."""
     saccade_amplitude: float = 1.5
     """The scale of their amplitudes."""
-    averaging_time: float = 0.2
+    averaging_time: float = 0.3
     """Seconds over which a fixation's readings are averaged."""
-    pursuit_share: float = 0.1
+    pursuit_share: float = 0.03
     """The share of the time in pursuit."""
     pursuit_speed: float = 8.0
     """The standard deviation of its velocity on each axis, per second."""
@@ -24,25 +24,25 @@ class Parameters:
     # The tracker
     wander_time: float = 1.0
     """Seconds in which the slow error forgets itself."""
-    wander: float = 0.704
+    wander: float = 0.599
     """Its variance at unit jitter and accuracy."""
-    wander_by_jitter: float = 1.24
+    wander_by_jitter: float = 1.18
     """The exponent of the jitter's variance in it."""
-    wander_by_accuracy: float = 1.97
+    wander_by_accuracy: float = 1.92
     """That of the claimed accuracy."""
-    wander_by_autocorrelation: float = 7.0
+    wander_by_autocorrelation: float = 7.59
     """The slope of its logarithm in the steps' autocorrelation."""
-    wander_vertical: float = 1.26
+    wander_vertical: float = 1.37
     """Its vertical over its horizontal variance."""
-    offset_scale: float = 1.1
+    offset_scale: float = 1.25
     """The offset's standard deviation over the claimed accuracy."""
-    better_scale: float = 0.25
+    better_scale: float = 0.2
     """The factor on that for a tracker that is better than it claims, and again for a much better one."""
-    better_odds: float = 0.8
+    better_odds: float = 1.0
     """The odds of each of those steps."""
-    gain_mean: float = 0.0373
+    gain_mean: float = 0.042
     """How much a tracker shrinks the gaze, for each degree that it claims."""
-    gain_spread: float = 0.036
+    gain_spread: float = 0.0354
     """The standard deviation of that."""
     drift: float = 0.06
     """The offset's random walk per root of a second, over the claimed accuracy."""
@@ -52,63 +52,65 @@ class Parameters:
     """Their standard deviation."""
 
     # Where the eye goes
-    size_exponent: float = 0.298
+    size_exponent: float = 0.601
     """An object's pull is its area plus `least_area` to this power."""
-    least_area: float = 4.65
+    least_area: float = 7.42
     """In square degrees."""
-    moving_gain: float = 16.8
+    moving_gain: float = 12.5
     """The further pull of a moving object."""
-    centre_spread: float = 0.255
+    centre_spread: float = 0.199
     """The scatter about an object's centre, over its half-width."""
-    aim: float = 0.47
+    aim: float = 0.415
     """The scatter that even a point has."""
-    beside: float = 0.18
+    beside: float = 0.329
     """The pull beside, ahead of and between objects, over that on them."""
-    beside_spread: float = 2.34
+    beside_spread: float = 2.37
     """Its further scatter."""
-    salient: float = 2.79
+    salient: float = 3.57
     """The pull of salient detail without an id, over an object's of its area."""
-    salient_contrast: float = 0.0228
+    salient_contrast: float = 0.0231
     """The local contrast of saliency that counts as half a cell of detail."""
-    salient_spread: float = 1.01
+    salient_spread: float = 1.05
     """The scatter about that detail."""
     salient_gain: float = 3.0
     """A place is as good a target as an object where this times the blurred detail reaches 1."""
-    anywhere: float = 0.365
+    anywhere: float = 0.329
     """The pull of the whole frame."""
-    central: float = 7.16
+    central: float = 16.5
     """That of its centre."""
-    centre_bias: float = 12.5
+    centre_bias: float = 13.0
     """The logarithm by which that falls from the centre to a side."""
-    clutter_centre_bias: float = 6.4
+    clutter_centre_bias: float = 6.95
     """The same for objects and detail, for each unit of clutter."""
-    off_screen: float = 0.157
+    off_screen: float = 0.278
     """The pull of what is outside the frame."""
-    player_spread: float = 1.0
+    player_spread: float = 2.5
     """By how much players differ in the logarithms of these pulls."""
     player_memory: float = 100.0
     """The fixations for which a player stays the same."""
-    bias: float = 0.9
+    bias: float = 0.6
     """By how much a player's gaze tends to one side of things, if never squarely on one."""
 
     # Self-calibration
-    likelihood_exponent: float = 0.8
+    likelihood_exponent: float = 1.1
     """Fixations are not independent and the prior is not exact, so each counts this much."""
-    exponent_by_accuracy: float = 0.5
+    exponent_by_accuracy: float = 0.25
     """The power of the claimed accuracy in that: the prior's faults matter less to a poor tracker."""
     surround_spread: float = 4.0
     """The scale beyond which the prior is no evidence."""
     surround_floor: float = 0.1
     """The density, over a flat one, below which its contrast is none."""
-    outlier_share: float = 0.06
+    outlier_share: float = 0.12
     """The least likelihood of a fixation, over the greatest."""
     object_floor: float = 0.6
     """What is added to that on an object or salient detail."""
     revisit_count: float = 2.0
     """A place with n earlier segments counts (1 + n / this)⁻²."""
+    revisit_by_surprise: float = 2.0
+    """What a segment adds to n for each nat by which it contradicted the calibration."""
     revisit_radius: float = 0.9
     """How near two fixations must be for one place."""
-    revisit_object_radius: float = 1.5
+    revisit_object_radius: float = 0.7
     """And how near their nearest objects."""
     pursuit_radius: float = 1.5
     """How near, relative to a moving object."""
@@ -140,7 +142,7 @@ class Parameters:
     """Their slope in the logarithm of the tracker's uncertainty."""
     followed_share: float = 0.7
     """The share of fixations on a moving object that keep pace with it."""
-    slip: float = 1.2
+    slip: float = 0.7
     """By how much their velocity differs from its, per second."""
     leaving_rate: float = 1.5
     """How often a second the eye leaves an object while the tracker is late."""

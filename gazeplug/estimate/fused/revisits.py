@@ -51,3 +51,7 @@ class Revisits:
             weight,
         )
         return float(1 + revisits / p.revisit_count) ** -2
+
+    def recount(self, factor: float) -> None:
+        """Let the latest segment count `factor` times as much against its place."""
+        self._weights[(self._count - 1) % _KEPT] *= factor
