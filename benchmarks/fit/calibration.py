@@ -47,13 +47,14 @@ def predictions(log: Log, p: Parameters) -> list[tuple[float, float]]:
 
 def fit_calibration(sets: dict[str, list[Log]], p: Parameters) -> Parameters:
     def loss(p: Parameters) -> float:
-        means = []
-        for logs in sets.values():
+        total = 0.0
+        for name, logs in sets.items():
             log_chance, error = np.transpose([row for log in logs for row in predictions(log, p)])
-            means.append(np.mean(2 * np.log(error + _ENOUGH) - log_chance))
-        # Not to spoil a tracker that is right comes before mending a poor one.
-        return np.average(
-            means, weights=[3 if name.endswith(" calibrated") or name in NO_OFFSET else 1 for name in sets]
-        )
+            # Not to spoil a tracker that is right comes before mending a poor one. Where there is no offset,
+            # one run that is degrees off means wrong actions, which a mean of logarithms would hardly show.
+            weight = 3 if name.endswith(" calibrated") else 1
+            total += weight * (4 * np.log(np.median(error) + _ENOUGH) - log_chance.mean())
+            total += 5 * np.mean(error**2) * (name in NO_OFFSET)
+        return total / len(sets)
 
     return climb(p, loss, CHOICES)

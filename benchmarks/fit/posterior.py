@@ -11,7 +11,7 @@ from gazeplug.estimate.fused.targets import targets
 
 CHOICES = {
     "prior_exponent": (0.2, 0.35, 0.5, 0.7, 1),
-    "posterior_floor": (0.005, 0.015, 0.04, 0.1, 0.25),
+    "posterior_floor": (0.015, 0.04, 0.1, 0.25),
     "posterior_object_floor": (0, 0.1, 0.2, 0.4, 0.8),
     "sharpness": (1, 2, 3, 4),
     "slip": (0.7, 1.2, 2, 3.5),

@@ -15,6 +15,7 @@ from benchmarks.fit.search import Sets
 from benchmarks.fit.tracker import fit_eye, fit_offsets, fit_wander
 from gazeplug.estimate.fused.parameters import DEFAULTS, Parameters
 
+_FEW_PLACES = ("crosshair", "below", "large", "caption")
 _REAL_ERRORS = ("billiards", "fortress", "targets")
 
 
@@ -26,17 +27,10 @@ def _logs(sets: Sets, p: Parameters, seconds: float, rows_only: bool = False) ->
     """Logs of about `seconds` of each set, and of less where one run is much like another."""
 
     def some(name: str, runs: list[Run]) -> list[Run]:
-        budget = seconds / (3 if name in NO_OFFSET else 3 if name.startswith("good") else 1)
-        count = min(
-            max(
-                round(
-                    budget
-                    / min(runs[0].time[-1] - runs[0].time[0], 12 if name in (*NO_OFFSET, "caption") else 40)
-                ),
-                3,
-            ),
-            len(runs),
-        )
+        if name in (*NO_OFFSET, "caption"):  # every kind of tracker; fixations that repeat cost little
+            return [run.first(20) for run in runs[:: 1 if name in _FEW_PLACES or len(runs) < 12 else 2]]
+        budget = seconds / (3 if name.startswith("good") else 1)
+        count = min(max(round(budget / min(runs[0].time[-1] - runs[0].time[0], 40)), 3), len(runs))
         return [runs[at * len(runs) // count].first(budget / count) for at in range(count)]
 
     return {name: [log(run, p, rows_only) for run in some(name, runs)] for name, runs in sets.items()}
@@ -53,6 +47,6 @@ def fit(data: Path, left_out: int | None) -> dict[str, float]:
     gaze = {name: runs for name, runs in sets.items() if name.endswith(" calibrated")}
     gaze["scripted"] = [run for name in NO_OFFSET | TRACKER_OFF for run in sets[name]]
     p = fit_prior(gaze | {"simulated": sets["fps"] + sets["ships"]}, p)
-    p = fit_calibration(_logs(sets, p, 220 * share), p)
+    p = fit_calibration(_logs(sets, p, 200 * share), p)
     p = fit_posterior(_logs(sets, p, 300 * share), p)
-    return dataclasses.asdict(fit_decision(_logs(sets, p, 1300 * share, rows_only=True), p))
+    return dataclasses.asdict(fit_decision(_logs(sets, p, 1000 * share, rows_only=True), p))

@@ -36,9 +36,9 @@ class Parameters:
     """Its vertical over its horizontal variance."""
     offset_scale: float = 1.25
     """The offset's standard deviation over the claimed accuracy."""
-    better_scale: float = 0.2
+    better_scale: float = 0.12
     """The factor on that for a tracker that is better than it claims, and again for a much better one."""
-    better_odds: float = 1.0
+    better_odds: float = 1.4
     """The odds of each of those steps."""
     gain_mean: float = 0.042
     """How much a tracker shrinks the gaze, for each degree that it claims."""
@@ -52,17 +52,17 @@ class Parameters:
     """Their standard deviation."""
 
     # Where the eye goes
-    size_exponent: float = 0.601
+    size_exponent: float = 0.73
     """An object's pull is its area plus `least_area` to this power."""
-    least_area: float = 7.42
+    least_area: float = 13.7
     """In square degrees."""
-    moving_gain: float = 12.5
+    moving_gain: float = 14.8
     """The further pull of a moving object."""
     centre_spread: float = 0.199
     """The scatter about an object's centre, over its half-width."""
-    aim: float = 0.415
+    aim: float = 0.46
     """The scatter that even a point has."""
-    beside: float = 0.329
+    beside: float = 0.22
     """The pull beside, ahead of and between objects, over that on them."""
     beside_spread: float = 2.37
     """Its further scatter."""
@@ -76,7 +76,7 @@ class Parameters:
     """A place is as good a target as an object where this times the blurred detail reaches 1."""
     anywhere: float = 0.329
     """The pull of the whole frame."""
-    central: float = 16.5
+    central: float = 25.0
     """That of its centre."""
     centre_bias: float = 13.0
     """The logarithm by which that falls from the centre to a side."""
@@ -126,7 +126,7 @@ class Parameters:
     """Its least density, over its greatest nearby."""
     posterior_object_floor: float = 0.4
     """What is added to that on an object or salient detail."""
-    sharpness: float = 3.0
+    sharpness: float = 4.0
     """The point is the mean of the posterior to this power, between its mean and its mode."""
     close: float = 1.1
     """How far from an object gaze may be, and still be meant for it."""
