@@ -12,18 +12,9 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.accuracy.measure import measure
+from benchmarks.accuracy.measure import measure, print_figures
 from benchmarks.accuracy.sets import reported
-from gazeplug.cli.output import print_json, print_table
-
-_COLUMNS = {
-    "error": ("error °", ".2f"),
-    "right": ("right %", ".1f"),
-    "wrong": ("wrong %", ".1f"),
-    "good": ("good dwells", "d"),
-    "false": ("false dwells", "d"),
-    "calibration_error": ("ECE", ".3f"),
-}
+from gazeplug.cli.output import print_json
 
 
 def main() -> None:
@@ -44,11 +35,7 @@ def main() -> None:
         ):
             results[name] = found
             if not options.json:
-                rows = (
-                    [method, *(format(row[key], form) for key, (_, form) in _COLUMNS.items())]
-                    for method, row in found.items()
-                )
-                print_table(name, ["method", *(title for title, _ in _COLUMNS.values())], rows)
+                print_figures(name, found)
     if options.json:
         print_json(results)
 

@@ -12,9 +12,18 @@ from benchmarks.accuracy.runs import Run, with_views
 from benchmarks.accuracy.scoring import Answers, figures, nearest, play, replay
 from benchmarks.accuracy.sets import FITTED_ON, SHIFT_AT, reported
 from benchmarks.fit.search import LEFT_OUT
+from gazeplug.cli.output import print_table
 from gazeplug.estimate.fused.parameters import DEFAULTS, Parameters
 
 _DURING = {"good tracker told worse": (10, np.inf), "head shift": (SHIFT_AT + 15, np.inf)}
+_COLUMNS = {
+    "error": ("error °", ".2f"),
+    "right": ("right %", ".1f"),
+    "wrong": ("wrong %", ".1f"),
+    "good": ("good dwells", "d"),
+    "false": ("false dwells", "d"),
+    "calibration_error": ("ECE", ".3f"),
+}
 
 
 def parameters_for(name: str, run: Run) -> Parameters:
@@ -50,3 +59,11 @@ def measure(data: Path, parts: bool, name: str) -> dict[str, dict[str, float]]:
     answers = [(_parts if parts else _methods)(name, run, known) for run in runs]
     during = _DURING.get(name, (0, np.inf))
     return {method: figures(runs, [each[method] for each in answers], during) for method in answers[0]}
+
+
+def print_figures(title: str, found: dict[str, dict[str, float]]) -> None:
+    rows = (
+        [method, *(format(row[key], form) for key, (_, form) in _COLUMNS.items())]
+        for method, row in found.items()
+    )
+    print_table(title, ["method", *(heading for heading, _ in _COLUMNS.values())], rows)

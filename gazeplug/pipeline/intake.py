@@ -33,6 +33,8 @@ class Intake:
 
     def reset(self) -> None:
         self._latest = self._closed = -math.inf
+        self._value: Point | None = None
+        self._stood = math.inf, 0.0  # for how long the last value but one was repeated, and the last
         self.lose()
 
     def lose(self) -> None:
@@ -50,10 +52,16 @@ class Intake:
             if stamp - self._latest > SILENCE:  # a silent tracker says nothing of the eyelids
                 self._closed = -math.inf
             elif self._valid and not valid:
-                self._closed = stamp
+                # A source reports a frozen value as lost soon after it has stood for longer than is usual.
+                usual, stood = self._stood
+                self._closed = -math.inf if 1.5 * usual + _FLICKER / 2 < stood < SILENCE else stamp
             if valid:
                 if not self._valid:
                     self._found, self.reopened = stamp, max(self.reopened, stamp - self._closed)
+                if (x, y) == self._value:
+                    self._stood = self._stood[0], self._stood[1] + stamp - self._latest
+                else:
+                    self._value, self._stood = (x, y), (self._stood[1] if self._value else math.inf, 0.0)
                 self._point, self.seen = (x, y), stamp
                 self.eye.add(stamp, x / across, y / down)
             elif stamp - self._found > _FLICKER:

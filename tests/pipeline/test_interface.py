@@ -134,3 +134,18 @@ def test_a_new_id_is_not_one_that_the_game_has_described():
     first = objects.id_of("a")
     objects.add(first + 1)
     assert objects.id_of("b") == first + 2
+
+
+@pytest.mark.parametrize(
+    ("repeats", "frozen", "blinks"), [(1, True, 0), (4, True, 0), (1, False, 1), (4, False, 1)]
+)
+def test_a_tracker_that_freezes_for_a_moment_is_no_blink(repeats, frozen, blinks):
+    source, shapes, focuses = gp.PushSource(0.5), gp.Shapes((800, 600)), []
+    shapes.rect(1, 240, 240, 120, 120)
+    points = np.random.default_rng(0).normal(300, 5, (180, 2)).repeat(repeats, 0)[:180]
+    points[100:150] = points[99] if frozen else math.nan
+    with gp.GazeHook(source, screen=gp.Screen(24)) as hook:
+        for frame, (x, y) in enumerate(points):
+            source.push(x, y, frame / 60)
+            focuses.append(hook.update(ids=shapes, time=frame / 60))
+    assert focuses[140].state == "lost" and len(events(focuses, "blink")) == blinks
