@@ -50,11 +50,11 @@ def fit_calibration(sets: dict[str, list[Log]], p: Parameters) -> Parameters:
         total = 0.0
         for name, logs in sets.items():
             log_chance, error = np.transpose([row for log in logs for row in predictions(log, p)])
-            # Not to spoil a tracker that is right comes before mending a poor one. Where there is no offset,
+            # Real gaze counts most, and a tracker that is right before a poor one. Where there is no offset,
             # one run that is degrees off means wrong actions, which a mean of logarithms would hardly show.
-            weight = 3 if name.endswith(" calibrated") else 1
+            weight = 3 if name.endswith(" calibrated") else 1.5 if name.endswith("uncalibrated") else 0.4
             total += weight * (4 * np.log(np.median(error) + _ENOUGH) - log_chance.mean())
             total += 5 * np.mean(error**2) * (name in NO_OFFSET)
         return total / len(sets)
 
-    return climb(p, loss, CHOICES)
+    return climb(p, loss, CHOICES, 0.01)

@@ -14,7 +14,7 @@ from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.targets import targets
 
 RULE = {
-    "rival_cost": (1, 2, 3, 4.5, 7, 10, 15),
+    "rival_cost": (1, 2, 3, 4.5, 7),
     "dwell_sweep": (0.7, 1, 1.4, 2, 3, 6),
     "dwell_gap": (0.7, 1, 1.4, 2, 3, 6),
     "evidence_time": (0.17, 0.3, 0.6, 1.2),
@@ -27,7 +27,7 @@ CLAIMS = {
     "claim_by_clutter": (-160, -110, -75, -55, -40, -25),
     "claim_by_area": (-1.5, -0.8, -0.3, 0),
     "claim_by_motion": (0, 1.5, 3, 5),
-    "claim_by_spread": (0, 1, 2, 3.5),
+    "claim_by_spread": (0, 2, 3.5, 5),
 }
 CERTAINTIES = np.arange(0.15, 0.71, 0.025)
 # For each kind of set: the share of false dwells that a game can bear, the share of the nearest object's
@@ -113,5 +113,5 @@ def fit_decision(sets: dict[str, list[Log]], p: Parameters) -> Parameters:
         by_name = chances(*(getattr(p, name) for name in CLAIMS))
         return sum(costs(name, logs, by_name[name], baseline[name], p) for name, logs in sets.items())
 
-    fitted = climb(p, lambda p: total(p).min(), RULE | CLAIMS)
+    fitted = climb(p, lambda p: total(p).min(), RULE | CLAIMS, 0.05)
     return replace(fitted, certainty=round(float(CERTAINTIES[total(fitted).argmin()]), 3))

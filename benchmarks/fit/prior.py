@@ -52,5 +52,5 @@ def fit_prior(sets: Sets, p: Parameters) -> Parameters:
         lambda p: -np.mean([log_likelihood(sample, p) for sample in samples]),
         positive,
         "size_exponent centre_bias clutter_centre_bias",
-        steps=10,
+        steps=6,
     )

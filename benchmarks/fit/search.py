@@ -37,15 +37,18 @@ def descend(p: Parameters, loss: Loss, positive: str, signed: str = "", steps: i
     return _reported(at(found.x), names, found.fun)
 
 
-def climb(p: Parameters, loss: Loss, choices: dict[str, Sequence[float]]) -> Parameters:
-    """Coordinate descent over rising `choices`, for losses that are slow or have no gradient."""
+def climb(p: Parameters, loss: Loss, choices: dict[str, Sequence[float]], least: float = 0.003) -> Parameters:
+    """Coordinate descent over rising `choices`, for losses that are slow or have no gradient.
+
+    A step must gain `least`, so that the parameters do not follow the noise of a few runs.
+    """
     best = loss(p)
     for name, values in choices.items():
         start = int(np.abs(np.subtract(values, getattr(p, name))).argmin())
         for way in (values[start + 1 :], values[:start][::-1]):
             before = p
             for value in way:
-                if (tried := loss(trial := replace(p, **{name: value}))) >= best:
+                if (tried := loss(trial := replace(p, **{name: value}))) > best - least:
                     break
                 p, best = trial, tried
             if p is not before:

@@ -36,9 +36,9 @@ class Parameters:
     """Its vertical over its horizontal variance."""
     offset_scale: float = 1.25
     """The offset's standard deviation over the claimed accuracy."""
-    better_scale: float = 0.12
+    better_scale: float = 0.2
     """The factor on that for a tracker that is better than it claims, and again for a much better one."""
-    better_odds: float = 1.4
+    better_odds: float = 1.0
     """The odds of each of those steps."""
     gain_mean: float = 0.0372
     """How much a tracker shrinks the gaze, for each degree that it claims."""
@@ -48,13 +48,13 @@ class Parameters:
     """The offset's random walk per root of a second, over the claimed accuracy."""
     shift_rate: float = 0.03
     """Shifts of the head a second."""
-    shift_size: float = 1.5
+    shift_size: float = 2.5
     """Their standard deviation."""
 
     # Where the eye goes
-    size_exponent: float = 0.779
+    size_exponent: float = 0.3
     """An object's pull is its area plus `least_area` to this power."""
-    least_area: float = 17.6
+    least_area: float = 4.65
     """In square degrees."""
     moving_gain: float = 12.8
     """The further pull of a moving object."""
@@ -76,7 +76,7 @@ class Parameters:
     """A place is as good a target as an object where this times the blurred detail reaches 1."""
     anywhere: float = 0.413
     """The pull of the whole frame."""
-    central: float = 36.8
+    central: float = 7.16
     """That of its centre."""
     centre_bias: float = 14.0
     """The logarithm by which that falls from the centre to a side."""
@@ -84,15 +84,15 @@ class Parameters:
     """The same for objects and detail, for each unit of clutter."""
     off_screen: float = 0.501
     """The pull of what is outside the frame."""
-    player_spread: float = 2.5
+    player_spread: float = 1.0
     """By how much players differ in the logarithms of these pulls."""
     player_memory: float = 100.0
     """The fixations for which a player stays the same."""
-    bias: float = 0.3
+    bias: float = 0.6
     """By how much a player's gaze tends to one side of things, if never squarely on one."""
 
     # Self-calibration
-    likelihood_exponent: float = 1.5
+    likelihood_exponent: float = 0.8
     """Fixations are not independent and the prior is not exact, so each counts this much."""
     exponent_by_accuracy: float = 0.5
     """The power of the claimed accuracy in that: the prior's faults matter less to a poor tracker."""
@@ -100,17 +100,17 @@ class Parameters:
     """The scale beyond which the prior is no evidence."""
     surround_floor: float = 0.1
     """The density, over a flat one, below which its contrast is none."""
-    outlier_share: float = 0.25
+    outlier_share: float = 0.06
     """The least likelihood of a fixation, over the greatest."""
     object_floor: float = 0.6
     """What is added to that on an object or salient detail."""
-    revisit_count: float = 3.5
+    revisit_count: float = 2.0
     """A place with n earlier segments counts (1 + n / this)⁻²."""
     revisit_by_surprise: float = 1.3
     """What a segment adds to n for each nat by which it contradicted the calibration."""
     revisit_radius: float = 0.9
     """How near two fixations must be for one place."""
-    revisit_object_radius: float = 0.7
+    revisit_object_radius: float = 1.5
     """And how near their nearest objects."""
     pursuit_radius: float = 1.5
     """How near, relative to a moving object."""
@@ -120,25 +120,25 @@ class Parameters:
     """How many revisits one such segment is."""
 
     # The posterior
-    prior_exponent: float = 0.5
+    prior_exponent: float = 0.7
     """Tempers the prior."""
-    posterior_floor: float = 0.04
+    posterior_floor: float = 0.015
     """Its least density, over its greatest nearby."""
     posterior_object_floor: float = 0.4
     """What is added to that on an object or salient detail."""
-    sharpness: float = 4.0
+    sharpness: float = 3.0
     """The point is the mean of the posterior to this power, between its mean and its mode."""
-    close: float = 1.3
+    close: float = 1.1
     """How far from an object gaze may be, and still be meant for it."""
-    claim: float = 3.0
+    claim: float = 4.5
     """The log odds that gaze close to an object is meant for it."""
     claim_by_clutter: float = -55.0
     """Their slope in the clutter."""
     claim_by_area: float = -0.3
     """Their slope in the logarithm of the object's area."""
-    claim_by_motion: float = 5.0
+    claim_by_motion: float = 3.0
     """What a moving object adds to them."""
-    claim_by_spread: float = 2.0
+    claim_by_spread: float = 3.5
     """Their slope in the logarithm of the tracker's uncertainty."""
     followed_share: float = 0.5
     """The share of fixations on a moving object that keep pace with it."""
@@ -152,17 +152,17 @@ class Parameters:
     """An object is named if it is this many times likelier than none."""
     hold_rate: float = 1.0
     """By how much a second the odds of the named object grow."""
-    switch_threshold: float = 0.03
+    switch_threshold: float = 0.01
     """The CUSUM's threshold for naming another, in nats × seconds."""
     evidence_time: float = 0.3
     """Seconds over which the evidence for a dwell is averaged."""
-    rival_cost: float = 10.0
+    rival_cost: float = 4.5
     """The cost of firing while the player looks at another target, over looking at none."""
-    dwell_gap: float = 1.0
+    dwell_gap: float = 2.0
     """The distance of the corrected reading from an object at which the evidence falls to 1/e."""
     dwell_sweep: float = 1.4
     """The same for its motion across the object, in standard deviations of the fixation's position."""
-    certainty: float = 0.15
+    certainty: float = 0.35
     """The evidence that a dwell event needs, unless the game says otherwise."""
 
 

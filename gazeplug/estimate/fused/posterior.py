@@ -16,6 +16,7 @@ _SITES, _FINE, _DEVIATIONS, _DEGREES = 24, 1.5, 5.0, 4.0
 _STEPS = np.linspace(-1, 1, _SITES + 1)
 _FEW_SITES = 6
 _CANDIDATES = 12
+_LEAST_SIZE = 4.0  # standard deviations
 _RIMS = np.array([[0, -1.0], [0, 1.0]])[:, :, None, None]
 
 
@@ -65,8 +66,14 @@ def posterior(
     if len(places) > _CANDIDATES:
         places = places.take(distance.take(places).argpartition(_CANDIDATES)[:_CANDIDATES])
     # The sites could miss a small object, so each of those is weighed by its box.
-    area = prior.area.take(places)
+    area, boxes = prior.area.take(places), prior.boxes.take(places, 2)
     small = area < _FEW_SITES * widths.item(0, _SITES // 2) * widths.item(1, _SITES // 2)
+    size = boxes[1] - boxes[0]
+    fill = area / (size[0] * size[1])
+    # No eye rests on a point, so an object counts as at least as large as the eye's aim or the tracker's.
+    least = min(p.aim, _LEAST_SIZE * max(spread))
+    if (tiny := np.maximum(size[0], size[1]) < least).any():
+        boxes, small = boxes + _RIMS[:, 1] * ((least - size) * (0.5 * tiny)), small | tiny
 
     pixels, (density, off_screen) = (sites + at.half) / at.per_pixel, prior.mixed(calibration.player.chances)
     column, row = np.minimum(np.maximum(pixels * at.cells_per_pixel, 0), at.last).astype(np.intp)
@@ -95,16 +102,17 @@ def posterior(
     )
 
     on = near = area
-    boxes = prior.boxes.take(places, 2)
     if len(places):
         # The share of each site in each box, without and with its rim: (2, x and y, objects, sites).
         reached = ((boxes[:, None] + _RIMS * p.close)[..., None] - lows[:, None]) / widths[:, None]
         reached = np.minimum(np.maximum(reached, 0), 1)
         (box_x, box_y), (rim_x, rim_y) = reached[1] - reached[0]
-        size = boxes[1] - boxes[0]
-        fill = area / (size[0] * size[1])
-        in_box = np.add.reduce(box_y.dot(weights) * box_x, 1) * (fill * small)
-        on = own.dot(weights.ravel()) + in_box
+        in_box, beneath = 0.0, weights
+        if small.any():  # these lie over the larger ones
+            box_x *= (fill * small)[:, None]
+            in_box = np.add.reduce(box_y.dot(weights) * box_x, 1)
+            beneath = weights * np.maximum(1 - box_y.T.dot(box_x), 0)
+        on = own.dot(beneath.ravel()) + in_box
         # Ground that is close to several objects is shared among them.
         ground = weights * ~covered / np.maximum(rim_y.T.dot(rim_x), 1)
         rims = rim_y.dot(ground)

@@ -34,7 +34,11 @@ def targets(found: Posterior, prior: Prior, fixation: Fixation, p: Parameters) -
     still = _kernel(eye_x**2 / variance_x + eye_y**2 / variance_y)
     roaming = _kernel((eye_x**2 + eye_y**2) / p.pursuit_speed**2) * math.sqrt(variance_x * variance_y)
     on_nothing = (1 - p.pursuit_share) * still + p.pursuit_share * roaming / p.pursuit_speed**2
-    claim = p.claim + p.claim_by_clutter * prior.clutter + p.claim_by_spread * math.log(max(found.spread))
+    claim = (
+        p.claim
+        + p.claim_by_clutter * prior.clutter
+        + p.claim_by_spread * math.log(math.hypot(max(found.spread), p.aim))
+    )
     chances, ids, velocity = {}, prior.view.grid.ids, prior.velocity
     boxes = {}
     sum_x = sum_y = following = followed = 0.0
