@@ -37,7 +37,7 @@ def predictions(log: Log, p: Parameters) -> list[tuple[float, float]]:
     for (reading, variance, *rest), true in log.segments:
         if np.isfinite(true[0]):
             edges = (true[:, None] + _SIDE).astype(np.float32)
-            cumulative = calibration.tracker.cumulative(reading, variance, edges, calibration.own)
+            cumulative = calibration.tracker.cumulative(reading, variance, edges, calibration.unbiased)
             across, down = (cumulative[..., 1] - cumulative[..., 0]) / 2
             error = np.hypot(*(calibration.correct(reading)[0] - true))
             found.append((np.log(down @ calibration.table @ across + 1e-4), error))

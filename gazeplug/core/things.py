@@ -3,6 +3,8 @@
 import sys
 import weakref
 from collections.abc import Callable, Hashable
+from types import MethodType
+from typing import cast
 
 from gazeplug.core.errors import InputError
 
@@ -16,9 +18,9 @@ class Things:
     def __init__(self) -> None:
         self._next = FIRST
         self._wrapped = False
-        self._by_identity: dict[int, int] = {}
+        self._by_identity: dict[Hashable, int] = {}
         self._by_value: dict[Hashable, int] = {}
-        self._weak: dict[int, weakref.ref[object]] = {}
+        self._weak: dict[int, Callable[[], object]] = {}
         self._names: dict[int, object] = {}
         self._counted: dict[int, object] = {}  # dicts, lists and the like, which take no weak reference
         self._unswept: list[int] = []
@@ -28,7 +30,8 @@ class Things:
         """The id of `thing`. A new one is never an id for which `taken` is true."""
         if found := self._by_identity.get(id(thing)):
             return found
-        kind = type(thing)
+        if (kind := type(thing)) is MethodType:
+            return self._method_id(cast(MethodType, thing), taken)
         by_value = kind.__hash__ is not None and kind.__eq__ is not object.__eq__
         if isinstance(thing, str | frozenset) or (by_value and not kind.__weakrefoffset__):
             try:
@@ -46,6 +49,18 @@ class Things:
         else:
             self._counted[new] = thing
         return new
+
+    def _method_id(self, method: MethodType, taken: Callable[[int], bool]) -> int:
+        """A bound method is made anew each time that it is named, and lasts as long as its object."""
+        address = id(method.__self__), id(method.__func__)
+        if address not in self._by_identity:
+            try:
+                reference = weakref.WeakMethod(method, lambda _: self._forget(address))
+            except TypeError:
+                raise InputError(f"The object of {method!r} takes no weak reference. Use a name.") from None
+            self._by_identity[address] = new = self._free_id(taken)
+            self._weak[new] = reference
+        return self._by_identity[address]
 
     def target(self, id: int | None) -> object:
         """The thing that has this id; None if it is gone; the id itself if it is one of the game's own."""
@@ -72,7 +87,7 @@ class Things:
                 self._forget(id(self._counted.pop(each)))
         del self._unswept[-16:]
 
-    def _forget(self, address: int) -> None:
+    def _forget(self, address: Hashable) -> None:
         gone = self._by_identity.pop(address)
         self._weak.pop(gone, None)
         self._dead.append(gone)

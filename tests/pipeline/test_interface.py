@@ -149,3 +149,12 @@ def test_a_tracker_that_freezes_for_a_moment_is_no_blink(repeats, frozen, blinks
             source.push(x, y, frame / 60)
             focuses.append(hook.update(ids=shapes, time=frame / 60))
     assert focuses[140].state == "lost" and len(events(focuses, "blink")) == blinks
+
+
+def test_a_bound_method_has_one_id_for_as_long_as_its_object_lives():
+    objects, enemy = gp.Objects(), Unhashable()
+    id = objects.id_of(enemy.__repr__)
+    assert id == objects.id_of(enemy.__repr__) != objects.id_of(enemy.__eq__)
+    assert objects.table().target(id) == enemy.__repr__
+    del enemy
+    assert objects.table().is_removed(id)

@@ -40,7 +40,7 @@ class Calibration:
     Attributes:
         table: the probability of each of `tracker`'s hypotheses.
         marginals: the same for each axis, as (2, 1, hypotheses).
-        own: the mean and variance of the part of each hypothesis's offset that is the tracker's.
+        unbiased: the mean and variance of the part of each hypothesis's offset that is the tracker's.
         moments: for each axis, the offset, the gain, and the variance of each.
     """
 
@@ -57,14 +57,14 @@ class Calibration:
         self.table, tracker = table, self.tracker
         weights = np.array([table.sum(0), table.sum(1)])
         self.marginals = weights[:, None]
-        self.own = tracker.without_bias(self._p.bias * self.player.off_objects)
+        self.unbiased = tracker.without_bias(self._p.bias * self.player.off_objects)
         # Leaning to the mode, and from the mean absolute deviation, so that a faint far explanation moves
         # and blurs the near one little.
         peak = weights**1.5 * tracker.grain**-0.25
-        values = np.array([self.own[0], tracker.gain])
+        values = np.array([self.unbiased[0], tracker.gain])
         means = (values * peak).sum(2) / peak.sum(1)
         spreads = ((abs(values - means[..., None]) * weights).sum(2) * SIGMA_PER_ACCURACY) ** 2
-        spreads[0] += (weights * self.own[1]).sum(1)
+        spreads[0] += (weights * self.unbiased[1]).sum(1)
         self.moments: list[list[float]] = np.concatenate([means, spreads]).T.tolist()
 
     def correct(self, reading: Point) -> tuple[Point, Point]:

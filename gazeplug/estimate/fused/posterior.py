@@ -56,7 +56,7 @@ def posterior(
     edges = np.sinh(turn * _STEPS) * scale + middle
     lows, widths = edges[:, :-1], edges[:, 1:] - edges[:, :-1]
     sites = lows + 0.5 * widths
-    each = calibration.tracker.cumulative(reading, variance, edges.astype(np.float32), calibration.own)
+    each = calibration.tracker.cumulative(reading, variance, edges.astype(np.float32), calibration.unbiased)
     cumulative = (calibration.marginals @ each)[:, 0]
     across, down = np.maximum(cumulative[:, 1:] - cumulative[:, :-1], 1e-9)
 
@@ -83,8 +83,8 @@ def posterior(
         beyond = abs(sites) >= at.half
         outside = beyond[1][:, None] | beyond[0]
         density[outside], detail[outside], ids[outside] = off_screen, 0, 0
-    own = (ids.ravel() == view.grid.ids.take(places)[:, None]) > small[:, None]
-    covered = np.logical_or.reduce(own).reshape(_SITES, _SITES)
+    masks = (ids.ravel() == view.grid.ids.take(places)[:, None]) > small[:, None]
+    covered = np.logical_or.reduce(masks).reshape(_SITES, _SITES)
     density **= p.prior_exponent
     weights = (covered + detail) * p.posterior_object_floor + p.posterior_floor
     weights += density * (1 / (density.item(density.argmax()) + 1e-30))
@@ -112,12 +112,12 @@ def posterior(
             box_x *= (fill * small)[:, None]
             in_box = np.add.reduce(box_y.dot(weights) * box_x, 1)
             beneath = weights * np.maximum(1 - box_y.T.dot(box_x), 0)
-        on = own.dot(beneath.ravel()) + in_box
+        on = masks.dot(beneath.ravel()) + in_box
         # Ground that is close to several objects is shared among them.
         ground = weights * ~covered / np.maximum(rim_y.T.dot(rim_x), 1)
         rims = rim_y.dot(ground)
         if (moving := prior.moving.take(places)).any():  # to a moving object, a still one is ground too
-            rims += (rim_y * moving[:, None]).dot(weights * (1 - moving).dot(own).reshape(_SITES, _SITES))
+            rims += (rim_y * moving[:, None]).dot(weights * (1 - moving).dot(masks).reshape(_SITES, _SITES))
         # An object that does not fill its box does not have all of the box's rim.
         rim = (size * np.sqrt(fill) + 2 * p.close) / (size + 2 * p.close)
         near = np.maximum(np.add.reduce(rims * rim_x, 1) * (rim[0] * rim[1]) - in_box, 0)

@@ -96,9 +96,14 @@ class Prior:
         at, (rows, columns) = self.geometry, out.shape
         spread, shared = (self.boxes[1] - self.boxes[0]) * (0.5 * p.centre_spread / at.cell), None
         if len(pull) > _OWN_KERNELS:
-            own = ((spread[0] + spread[1]) * (pull > 0)).argpartition(-_OWN_KERNELS)[-_OWN_KERNELS:]
-            rest, pull, centres, spread = pull, pull.take(own), centres.take(own, 1), spread.take(own, 1)
-            rest[own] = 0
+            largest = ((spread[0] + spread[1]) * (pull > 0)).argpartition(-_OWN_KERNELS)[-_OWN_KERNELS:]
+            rest, pull, centres, spread = (
+                pull,
+                pull.take(largest),
+                centres.take(largest, 1),
+                spread.take(largest, 1),
+            )
+            rest[largest] = 0
             shared = at.aim(np.bincount(cells, rest, out.size).astype(np.float32).reshape(rows, columns))
         across, down = gaussians(max(rows, columns), centres, np.hypot(spread, at.aim_cells))
         out[:] = product(down[:, :rows].T * pull, across[:, :columns])

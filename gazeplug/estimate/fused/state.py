@@ -16,7 +16,7 @@ _LIMITS = {
     "offset_sd": (0, 180),
     "gain": (-1, 1),
     "gain_sd": (0, 1),
-    "jitter": (0, 180),
+    "jitter": (0, 20),
 }
 
 
@@ -27,7 +27,7 @@ def save_state(calibration: Calibration, noise: Noise) -> dict[str, Any]:
         peak = weights**2 / (weights**2).sum(1, keepdims=True)
         state[name] = mean = (peak * values).sum(1)
         state[f"{name}_sd"] = np.sqrt(2 * (peak * (values - mean[:, None]) ** 2).sum(1))
-    state["jitter"] = np.sqrt(noise.jitter)
+    state["jitter"] = np.sqrt(noise.jitter).clip(*_LIMITS["jitter"])
     pairs = {name: [round(value, 4) for value in values.tolist()] for name, values in state.items()}
     return {"version": VERSION, **pairs, "autocorrelation": round(noise.autocorrelation, 4)}
 
@@ -36,7 +36,7 @@ def load_state(state: object, calibration: Calibration, noise: Noise) -> None:
     """Nothing changes unless all of `state` is valid."""
     if not isinstance(state, Mapping) or "version" not in state:
         raise InputError(f"state is {state!r:.80}; it must be a dict from hook.save_state().")
-    if state["version"] != VERSION:
+    if repr(state["version"]) != repr(VERSION):
         raise InputError(f"state has version {state['version']!r}; this gazeplug reads version {VERSION}.")
     offset, offset_sd, gain, gain_sd, jitter = (
         np.array(pair(f"state[{name!r}]", state.get(name), *limits))[:, None]

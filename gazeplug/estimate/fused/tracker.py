@@ -38,6 +38,7 @@ class TrackerModel:
 
     Attributes:
         offset, gain: of each hypothesis, as (2, hypotheses).
+        stretch, grain: 1 - gain, and the variance that the grid's spacing adds to each offset.
     """
 
     def __init__(self, accuracy: Point, parameters: Parameters) -> None:
@@ -86,20 +87,20 @@ class TrackerModel:
         total = self._variances + bias**2
         odds = self._shares / np.sqrt(total) * np.exp(-0.5 * self.offset**2 * (1 / total - 1 / total[0]))
         odds /= odds.sum(0)
-        own = self._variances / total
-        first, second = (odds * own).sum(0), (odds * own**2).sum(0)
+        share = self._variances / total
+        first, second = (odds * share).sum(0), (odds * share**2).sum(0)
         variance = first * bias**2 + (second - first**2) * self.offset**2 + self.grain * first**2
         return (first * self.offset).astype(np.float32), variance.astype(np.float32)
 
     def cumulative(
-        self, reading: Point, variance: Point, edges: Map, own: tuple[Map, Map] | None = None
+        self, reading: Point, variance: Point, edges: Map, unbiased: tuple[Map, Map] | None = None
     ) -> Map:
         """The gaze's distribution function at (2, n) `edges`, from -1 to 1, as (2, hypotheses, n).
 
-        The noise is logistic. `own` is from `without_bias`, for the true gaze rather than its aim.
+        The noise is logistic. `unbiased` is from `without_bias`, for the true gaze rather than its aim.
         """
         given = np.array([reading, variance], np.float32)[..., None]
-        offset, grain = own or (self.offset, self.grain)
+        offset, grain = unbiased or (self.offset, self.grain)
         true = given[0] * self.stretch - offset
         z = edges[:, None] - true[..., None]
         z *= (TANH_PER_SIGMA / np.sqrt(given[1] * self.stretch**2 + grain))[..., None]

@@ -25,7 +25,10 @@ def test_the_posterior_is_likelihood_times_prior_summed_over_every_pixel_and_cal
     pixels = np.arange(2, 800, 4), np.arange(2, 600, 4)
     likelihoods = []
     for axis, at in enumerate(pixels):
-        stretch, (offset, blur) = calibration.tracker.stretch[axis], (each[axis] for each in calibration.own)
+        stretch, (offset, blur) = (
+            calibration.tracker.stretch[axis],
+            (each[axis] for each in calibration.unbiased),
+        )
         scale = np.sqrt(3 * (variance[axis] * stretch**2 + blur)) / np.pi
         z = (((at - (400, 300)[axis]) / DEGREE)[:, None] - (reading[axis] * stretch - offset)) / scale
         likelihoods.append(
