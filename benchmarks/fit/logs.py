@@ -17,7 +17,14 @@ from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.targets import targets
 from gazeplug.pipeline.visits import Visits
 
-_OF_TARGETS = ("view", "clutter", "area", "velocity", "moving")  # what `targets` reads of a prior
+_OF_TARGETS = (
+    "view",
+    "clutter",
+    "area",
+    "velocity",
+    "velocity_variance",
+    "moving",
+)  # what `targets` reads of a prior
 _EVERY = 40  # frames from one kept posterior to the next
 
 

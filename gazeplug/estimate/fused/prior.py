@@ -40,6 +40,7 @@ class Prior:
         clutter: the mean of `detail` between the objects.
         boxes: for each of `view.grid.ids`, in degrees from the frame's centre, as (low and high, x and y, n).
         area, velocity: of each, in square degrees and as (2, n) degrees a second.
+        velocity_variance: what the id grid's spacing adds to each velocity, much between close views.
         moving: from 0 for a still object to 1.
     """
 
@@ -51,6 +52,8 @@ class Prior:
         self.boxes = grid.box.T.reshape(2, 2, -1) * at.per_pixel - at.half
         self.area = grid.area * at.pixel_area
         self.velocity = velocity = view.screen_velocity.T * at.per_pixel
+        seconds = view.time - view.before[0] if view.before else 0.0
+        self.velocity_variance = at.pixel_area * (grid.stride / seconds) ** 2 / 6 if seconds > 0 else 0.0
         squared = velocity[0] ** 2 + velocity[1] ** 2
         velocity *= (followed := squared < _FASTEST**2)
         self.moving = followed * squared / (squared + 1)

@@ -30,7 +30,8 @@ class Targets(NamedTuple):
 def targets(found: Posterior, prior: Prior, fixation: Fixation, p: Parameters) -> Targets:
     """Gaze close to an object counts for it if there is nothing else there to look at."""
     (eye_x, eye_y), (variance_x, variance_y) = fixation.velocity, fixation.velocity_variance
-    variance_x, variance_y = variance_x + p.slip**2, variance_y + p.slip**2
+    slip = p.slip**2 + prior.velocity_variance
+    variance_x, variance_y = variance_x + slip, variance_y + slip
     still = _kernel(eye_x**2 / variance_x + eye_y**2 / variance_y)
     roaming = _kernel((eye_x**2 + eye_y**2) / p.pursuit_speed**2) * math.sqrt(variance_x * variance_y)
     on_nothing = (1 - p.pursuit_share) * still + p.pursuit_share * roaming / p.pursuit_speed**2

@@ -48,12 +48,19 @@ def shift_left(p):
 
 
 def habit_taken_for_an_offset(p):
-    player = Player(accuracy=0.7, rate=30, jitter=0.3, parameters=p)
-    random = np.random.default_rng(1)
+    player, random = Player(accuracy=0.5, rate=30, jitter=0.2, parameters=p), np.random.default_rng(1)
     for _ in range(100):
         squares = scatter(random)
-        player.play(0.3, squares[1][:2] + random.normal((0, 0.7), 1.2) * DEGREE, squares)
+        beside = random.normal(0, 2, 2) * (random.random() < 0.5)
+        player.play(0.3, squares[1][:2] + np.add(beside, (0, 0.5)) * DEGREE, squares)
     return miss(player, (400, 300), shifted(0, 0))
+
+
+def dwells_of_a_reader_who_sweeps_across_a_button(p):
+    player = Player(accuracy=1.3, rate=30, jitter=0.3, certainty=0.7, parameters=p)
+    for word in range(32):
+        player.play(0.25, (300 + 40 * (word % 6), 340), {1: (400, 300, 72)})
+    return len(dwells(player))
 
 
 def drag_on_a_player_who_ignores_the_objects(p):
@@ -100,9 +107,11 @@ CASES = {
     "averaging": (error_in_a_fixation, 0.3),
     "self-calibration": (offset_left, 0.5),
     "revisits": (drag_of_a_stare, 1),
+    "surprise in revisits": (drag_of_a_stare, 1),
+    "steadiness": (dwells_of_a_reader_who_sweeps_across_a_button, 0),
     "revisits in pursuit": (drag_of_a_pursuit_beside_an_object, 1),
     "shifts": (shift_left, 0.7),
-    "the player's bias": (habit_taken_for_an_offset, 0.3),
+    "the player's bias": (habit_taken_for_an_offset, 0.16),
     "the player's weights": (drag_on_a_player_who_ignores_the_objects, 0.5),
     "saliency": (offset_left_without_ids, 1),
     "the floor on objects": (dwells_on_tiny_neighbours, 0),
