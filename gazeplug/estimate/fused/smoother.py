@@ -15,6 +15,7 @@ from gazeplug.estimate.fused.tracker import updated
 
 # Smoothing has a fixed lag, so that memory does not grow with the recording. Both are in steps.
 _BLOCK, _LAG = 192, 64
+_SINCE_CALIBRATION = 10.0  # seconds
 
 
 class Segment(NamedTuple):
@@ -38,6 +39,8 @@ class Smoothed(NamedTuple):
 
 def smooth(segments: Iterable[Segment], accuracy: Point, parameters: Parameters) -> Iterator[Smoothed]:
     calibration = Calibration(accuracy, parameters)
+    # The head may have shifted between calibrating and recording.
+    calibration.believe(calibration.tracker.transition(calibration.table, _SINCE_CALIBRATION))
     steps: list[tuple[float, Point, Map, Step]] = []
     for time, reading, variance, prior, seconds in segments:
         predicted = calibration.table

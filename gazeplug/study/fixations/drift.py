@@ -20,6 +20,7 @@ STEP = 1.0
 CONVINCING = 3.0
 """The log odds that gaze follows the scene at all, below which nothing is estimated."""
 _SLOT = 0.75  # seconds; only the longest fixation segment that begins in each is used, to save time
+_LEAST_SLOTS = 200  # a short recording needs all of its evidence
 _NOISE_SECONDS = 8.0  # of gaze from the middle of a recording, which give the tracker's noise
 
 
@@ -86,7 +87,7 @@ def _segments(recording: Recording, pairs: Pairs, accuracy: Point) -> Iterator[S
     for sample in seen[abs(seen[:, 0] - seen[len(seen) // 2, 0]) < _NOISE_SECONDS / 2].tolist():
         eye.add(*sample)
 
-    slot = pairs.start // _SLOT
+    slot = pairs.start // min(_SLOT, (recording.end - recording.start + 1) / _LEAST_SLOTS)
     order = np.lexsort((-pairs.duration, slot))
     chosen = order[np.unique(slot[order], return_index=True)[1]]
     middle, start, duration = (

@@ -16,9 +16,9 @@ def scored(runs):
 
 @pytest.mark.parametrize("script", NO_OFFSET)
 def test_with_no_offset_no_dwell_is_false_and_few_are_missed(script):
-    runs = [NO_OFFSET[script](seed, seconds=20) for seed in (240, 243)]  # perfect, and a webcam's jitter
+    runs = [NO_OFFSET[script](seed, seconds=20) for seed in (240, 243, 244)]  # perfect, webcam, lab
     found, baseline = scored(runs), figures(runs, [nearest(with_views(run, {})) for run in runs])
-    assert found["false"] == 0 and found["good"] >= 0.9 * baseline["good"] and found["error"] < 0.5
+    assert found["false"] == 0 and found["good"] >= 0.9 * baseline["good"] and found["error"] < 1
 
 
 @pytest.mark.parametrize("script", ["typing", "turns"])

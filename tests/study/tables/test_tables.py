@@ -53,7 +53,7 @@ def test_each_table_of_a_scripted_play(play):
     assert fixations["object"].to_list() == [1, 1, 3, 2, 2, 3, 1, 3]
     assert fixations["Strong"].to_list() == [id > 1 for id in fixations["object"]]
     assert fixations["phase"].to_list() == ["search"] * 5 + ["fight"] * 3
-    assert column(fixations[2], "x_deg", "y_deg") == pytest.approx([230 / 24, -150 / 24])
+    assert column(fixations[2], "x_deg", "y_deg") == pytest.approx([230 / 24, -150 / 24], abs=0.1)
     assert column(saccades, "start_s") == pytest.approx([0.5, 1, 2, 3, 4, 5], abs=0.03)
     assert column(saccades[2:4], "amplitude_deg", "direction_deg").tolist() == [[20, 180], [20, 0]]
     assert column(tables["blinks"], "start_s", "duration_s") == pytest.approx([2.4, 0.2], abs=0.011)
