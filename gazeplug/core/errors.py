@@ -53,8 +53,11 @@ def missing_extra(module: str, extra: str) -> MissingExtraError:
 
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """Return `value` as a float, if it is a finite number from `low` to `high`."""
-    if isinstance(value, Real) and abs(value) < 1e300 and low <= float(value) <= high:
-        return float(value)
+    try:
+        if isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high:
+            return float(value)
+    except OverflowError:  # an integer that no float holds
+        pass
     bounds = f" of at least {low:g}" if low > -math.inf else ""
     if high < math.inf:
         bounds = f" from {low:g} to {high:g}"
