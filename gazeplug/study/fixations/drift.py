@@ -19,7 +19,7 @@ STEP = 1.0
 """Seconds between the rows of a `Drift`."""
 CONVINCING = 3.0
 """The log odds that gaze follows the scene at all, below which nothing is estimated."""
-_SLOT = 0.75  # seconds; only the longest fixation segment that begins in each is used, to save time
+_SLOT = 1.5  # seconds; only the longest fixation segment that begins in each is used, to save time
 _LEAST_SLOTS = 200  # a short recording needs all of its evidence
 _NOISE_SECONDS = 8.0  # of gaze from the middle of a recording, which give the tracker's noise
 
