@@ -2,10 +2,11 @@
 
 python -m benchmarks.offline_drift --data FOLDER [--json]
 
-Each of eight runs of the photographs, and each third of the maze, becomes a recording.
+Eight runs of each set, on people that the fit has not seen, become recordings.
 """
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,8 @@ import typer
 
 import gazeplug as gp
 from benchmarks.accuracy import real
-from benchmarks.accuracy.runs import Run, with_views
+from benchmarks.accuracy.hosts import view_of
+from benchmarks.accuracy.runs import Run
 from gazeplug.cli.output import AsJson, print_json, print_table, progress
 from gazeplug.recording.recorder import Recorder
 from gazeplug.study.fixations.objects import FixationOptions, read_fixations
@@ -22,9 +24,12 @@ from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 
 def measure(run: Run, path: Path) -> dict[str, float]:
     """The mean error in degrees, and the share of fixated time that is given to the right object."""
-    with Recorder(path, tracker=run.tracker) as recorder:
-        for time, samples, view in zip(run.time.tolist(), run.samples_by_row(), run.views, strict=True):
-            recorder.add(gp.Focus(time), run.views[0].layout, samples, [view] if view else [])
+    with Recorder(path, tracker=gp.Tracker("data", run.accuracy)) as recorder:
+        before = None
+        for time, (x, y), scene in zip(run.time.tolist(), run.raw.tolist(), run.scenes, strict=True):
+            view = replace(view_of(scene, run.draw, run.px_per_degree), time=time, before=before)
+            recorder.add(gp.Focus(time), view.layout, [gp.Sample(time, x, y)], [view])
+            before = time, view.grid
     figures, since, miss = {}, run.time - run.time[0], (run.raw - run.true) / run.px_per_degree
     for name, drift in (("recorded", False), ("corrected", True)):
         fixations = read_fixations(path, FixationOptions(drift=drift))
@@ -41,15 +46,14 @@ def measure(run: Run, path: Path) -> dict[str, float]:
 def main(
     data: Annotated[Path, typer.Option(help="The folder of scenes/ and maze.npz.")], as_json: AsJson = False
 ) -> None:
-    results, known = {}, {}
+    results = {}
     with tempfile.TemporaryDirectory() as folder:
         for runs in (real.photographs, real.maze):
-            known.clear()
             for tracker in real.ACCURACY:
                 name = f"{runs.__name__}, {tracker}"
                 each = [
-                    measure(with_views(run, known), Path(folder, "run.gaze"))
-                    for run in progress(runs(data, tracker)[:8], name)
+                    measure(run, Path(folder, "run.gaze"))
+                    for run in progress(real.with_errors(runs(data, 1), data, tracker, 1)[:8], name)
                 ]
                 results[name] = {key: float(np.mean([row[key] for row in each])) for key in each[0]}
     if as_json:

@@ -23,8 +23,8 @@ import numpy as np
 import gazeplug as gp
 from benchmarks import versions
 from gazeplug.cli.output import print_json, print_table
-from gazeplug.core.schedule import VIEW_RATE
 from gazeplug.diagnostics.bench import RATE, WARM_UP, Case, Scene, Timing, hooked, measure, timed
+from gazeplug.gpu.schedule import VIEW_RATE
 
 DEFAULT, SNAP, SAME_JOB = "hook, default", "hook, snap, no ids", "plain route, 64², RGBA, bilinear"
 SLICED = "the same, 10 times a second"

@@ -13,7 +13,7 @@ import numpy as np
 from pyrr import matrix44
 
 import gazeplug as gp
-from gazeplug.core.schedule import VIEW_RATE
+from gazeplug.gpu.schedule import VIEW_RATE
 
 SIZE, COUNT, FRAMES, WARM_UP = (1920, 1080), 1000, 150, 30
 random = np.random.default_rng(0)

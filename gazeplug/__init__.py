@@ -12,13 +12,12 @@ from gazeplug.core.errors import (
     MissingExtraError,
     SourceError,
 )
-from gazeplug.core.focus import Event, Focus
+from gazeplug.core.focus import Event, Focus, Marker
 from gazeplug.core.grid import id_colour
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.objects import Objects
 from gazeplug.core.samples import Gaze, Sample, Tracker
 from gazeplug.core.screen import Layout, Screen
-from gazeplug.core.stats import Stats
 from gazeplug.core.storage import config_folder
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.snap import Snap
@@ -33,6 +32,7 @@ from gazeplug.sources.base import HeadPose, Source, Status
 from gazeplug.sources.degraded import TrackerModel, degrade
 from gazeplug.sources.mouse import MouseSource
 from gazeplug.sources.push import PushSource
+from gazeplug.stats import Stats
 
 if TYPE_CHECKING:
     from gazeplug.calibration.procedure import Calibration, CalibrationStep
@@ -67,6 +67,7 @@ __all__ = [
     "InputError",
     "ItemBuffer",
     "Layout",
+    "Marker",
     "MissingExtraError",
     "Monitor",
     "MouseSource",
@@ -119,18 +120,6 @@ _LAZY = {
     "read_gaze": "exports",
     "tables": "study.tables",
 }
-
-
-def _from_glfw(
-    window: Any, px_per_degree: float | tuple[float, float] | None = None, *, monitor: Monitor | None = None
-) -> Screen:
-    """A screen that follows a glfw window as it moves, is resized or changes monitor."""
-    from gazeplug.hosts.glfw import GlfwScreen
-
-    return GlfwScreen(window, px_per_degree, monitor=monitor)
-
-
-Screen.from_glfw = staticmethod(_from_glfw)
 
 
 def __getattr__(name: str) -> Any:

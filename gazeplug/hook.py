@@ -11,29 +11,41 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug.core.errors import ClosedError, InputError, SourceError, number
+from gazeplug import feedback
+from gazeplug.core.errors import ClosedError, InputError, SettingError, SourceError, number
 from gazeplug.core.focus import Focus
-from gazeplug.core.objects import Objects, checked_id, numbers
+from gazeplug.core.lazy_ids import ids_of
+from gazeplug.core.objects import Objects, numbers
 from gazeplug.core.samples import Sample, Tracker
-from gazeplug.core.schedule import BOTH, IDS, NOTHING, VIEW_RATE, Work
 from gazeplug.core.screen import Layout, Screen
-from gazeplug.core.seconds import UnitCheck
-from gazeplug.core.stats import FRAMES, Readings, Stats
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.fused.parameters import DEFAULTS, Parameters
 from gazeplug.estimate.snap import Snap
+from gazeplug.gpu.canvas import Sprite, draw_sprites
 from gazeplug.gpu.capture import Capture, DepthInput, Inputs, ItemBufferInput
 from gazeplug.gpu.inputs import Image
 from gazeplug.gpu.overlay import draw_overlay
-from gazeplug.pipeline.gate import Gate
+from gazeplug.gpu.schedule import BOTH, IDS, NOTHING, VIEW_RATE
 from gazeplug.pipeline.step import Method, Pipeline
+from gazeplug.recording.gate import Gate
 from gazeplug.sources.base import Source, Status
+from gazeplug.stats import FRAMES, Readings, Stats
 
 if TYPE_CHECKING:
     import moderngl
 
     from gazeplug.importance.map import ImportanceMap
     from gazeplug.recording.recorder import Recorder
+
+_ALWAYS = {"raw": IDS, "snap": BOTH, "fused": NOTHING}  # what each method reads of every frame
+_PLAIN = ("blocking", "objects", "pass_timer")
+_SETTINGS = ("dwell", "certainty", "markers", "method", "importance", "screen", *_PLAIN)
+
+
+def _of_pipeline(name: str) -> Any:
+    return property(
+        lambda hook: getattr(hook._pipeline, name), lambda hook, value: setattr(hook._pipeline, name, value)
+    )
 
 
 class GazeHook:
@@ -50,6 +62,7 @@ class GazeHook:
         dwell: seconds until the dwell event, for objects that have no threshold of their own.
         certainty: the evidence, from 0 to 1, that `fused` needs for a dwell event. More gives fewer false
             events and more missed ones. The default is fitted.
+        markers: a promise to draw `focus.markers`, so that `fused` may ask which object is meant.
         parameters: those of `fused`, if you have fitted your own.
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
@@ -57,7 +70,15 @@ class GazeHook:
 
     Attributes:
         pass_timer: makes the context manager that is entered round a frame's GL passes, for a profiler.
+
+    `dwell`, `certainty`, `markers`, `method`, `importance`, `screen` and `blocking` can be set at any time.
     """
+
+    dwell: float = _of_pipeline("dwell")
+    certainty: float = _of_pipeline("certainty")
+    markers: bool = _of_pipeline("markers")
+    method: Method = _of_pipeline("method")
+    importance: "ImportanceMap | None" = _of_pipeline("importance")
 
     def __init__(
         self,
@@ -70,6 +91,7 @@ class GazeHook:
         blocking: bool = False,
         dwell: float = 0.6,
         certainty: float | None = None,
+        markers: bool = False,
         snap: Snap | None = None,
         saliency_size: int = 64,
         view_rate: float = VIEW_RATE,
@@ -90,6 +112,7 @@ class GazeHook:
             importance=importance,
             dwell=dwell,
             certainty=certainty,
+            markers=markers,
             snap=snap,
             parameters=parameters,
         )
@@ -97,11 +120,16 @@ class GazeHook:
         self._recorder: Recorder | None = None
         self._timings: deque[Readings] = deque(maxlen=FRAMES)
         self._revision = source.revision if source else 0
-        self._units = UnitCheck("update")
         self._cursor = 0
         self._gate = Gate(0, -math.inf)
         self._arrived: list[SceneView] = []
-        self._focus = self._previous = Focus(-math.inf)
+        self._focus = Focus(-math.inf)
+        self._layout: Layout | None = None
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name[0] != "_" and type(self) is GazeHook and name not in _PLAIN and not hasattr(GazeHook, name):
+            raise SettingError(f"GazeHook has no setting {name!r}. It has: {', '.join(_SETTINGS)}.")
+        object.__setattr__(self, name, value)
 
     def update(
         self,
@@ -125,44 +153,66 @@ class GazeHook:
             player: numbers and flags that rule scripts see as `Player.name`.
             time: seconds on your own clock, if you pass the same to `PushSource.push`.
         """
-        began = perf_counter()
-        capture = self._open()
+        began, capture, source, recorder = perf_counter(), self._open(), self._source, self._recording()
         now = began if time is None else number("time", time)
-        source = self._source
         if source:
             source.check_time(time)
-        elif time is not None:
-            self._units.see(now)
-        recorder = self._recorder if self._recorder and not self._recorder.closed else None
         wants_picture = recorder.wants_picture if recorder else None
-        inputs = Inputs(
+        given = Inputs(
             frame, ids, depth, self.objects, numbers("player", player), now, wants_picture, self.pass_timer
         )
+        always = _ALWAYS[self._pipeline.method]
+        if not (always.ids or depth is None or callable(depth)):
+            always = IDS
         in_pixels = source is None or source.space == "frame"
-        layout, views = capture.submit(inputs, self._screen, in_pixels, self._demand(depth), self.blocking)
+        layout, views = capture.submit(given, self._screen, in_pixels, always, self.blocking)
         views, self._arrived = self._arrived + views, []
         drawn = perf_counter()
         samples = self._samples(now, layout) if layout else []
         read = perf_counter()
-        focus = self._pipeline.step(now, layout, samples, views, self.objects.table(), capture.up_to_date)
-        self._previous, self._focus = self._focus, focus
+        self._layout, self._focus = (
+            layout,
+            self._pipeline.step(now, layout, samples, views, self.objects.table()),
+        )
         estimated = perf_counter()
         if recorder and layout:
-            kept, samples = self._gate.admit(focus, samples, self._cursor)
+            kept, samples = self._gate.admit(self._focus, samples, self._cursor)
             recorder.add(kept, layout, samples, views)
         view = self._pipeline.view
-        age = now - view.time if view else 0
-        self._timings.append((began, drawn, read, estimated, perf_counter(), age))
-        return focus
+        self._timings.append((began, drawn, read, estimated, perf_counter(), now - view.time if view else 0))
+        return self._focus
 
-    def hint(self, id: int | None) -> None:
-        """Say that the player has just clicked or shot `id`, and so probably looked at it.
+    def draw_feedback(self, image: NDArray[np.uint8] | None = None) -> None:
+        """Draw the progress ring and the markers. Call it after `update`.
+
+        They go over the viewport of the bound framebuffer, or over a pygame window's plain surface, or into
+        an `image` of shape (height, width, 3 or 4).
+        """
+        capture, focus, layout = self._open(), self._focus, self._layout
+        if image is not None:
+            feedback.checked_image(image)
+        if layout is None or not (focus.markers or focus.ring):
+            return
+
+        def sprites(size: tuple[int, int]) -> list[Sprite]:
+            return feedback.sprites(
+                focus, layout.px_per_degree[1], (size[0] / layout.size[0], size[1] / layout.size[1])
+            )
+
+        if (image := self._screen.surface() if image is None else image) is not None:
+            feedback.paint(image, sprites((image.shape[1], image.shape[0])))
+        else:
+            with capture.attachment.current(arrays=False) as device:
+                draw_sprites(device, sprites)
+
+    def hint(self, id: object) -> None:
+        """Say that the player has just clicked or shot an id, a thing or a name, and so probably looked at it.
 
         A miss, as 0 or None, says nothing.
         """
         self._open()
-        if id:
-            self._pipeline.hint(checked_id(id))
+        if found := ids_of([id], self.objects.id_of)[0]:
+            self._pipeline.hint(found)
 
     def reset(self) -> None:
         """Start afresh after a pause or a cut. What was learned of the tracker is kept."""
@@ -175,7 +225,7 @@ class GazeHook:
         return self._pipeline.save_state()
 
     def load_state(self, state: Mapping[str, Any]) -> None:
-        """Start calibrated, from what `save_state` gave. Another person's state is outgrown in play."""
+        """Start calibrated, from what `save_state` gave. It counts as one observation, since the player may be another."""
         self._follow_source()
         self._pipeline.load_state(state)
 
@@ -206,8 +256,8 @@ class GazeHook:
             raise SourceError(
                 f"Gaze from {self.source.name} may not be recorded. {self.source.recording_ban}"
             )
-        if self._recorder and not self._recorder.closed:
-            raise InputError(f"This hook is already recording to {self._recorder.path}. Close that first.")
+        if recorder := self._recording():
+            raise InputError(f"This hook is already recording to {recorder.path}. Close that first.")
         self._gate = Gate(self._source.read(self._cursor)[1] if self._source else 0, self._focus.time)
         self._recorder = Recorder(path, participant=participant, tracker=self._tracker(), frames=frames)
         self._open().schedule.restart()
@@ -229,24 +279,6 @@ class GazeHook:
             raise InputError(f"screen is {screen!r}; pass a gp.Screen, such as gp.Screen(px_per_degree=38).")
         self._screen = screen or Screen()
         self._screen.calibrated = self._source.calibrated_for if self._source else None
-
-    @property
-    def method(self) -> Method:
-        """The method in use. It can be changed at any time."""
-        return self._pipeline.method
-
-    @method.setter
-    def method(self, method: Method) -> None:
-        self._pipeline.method = method
-
-    @property
-    def importance(self) -> "ImportanceMap | None":
-        """The map in use. It can be changed at any time."""
-        return self._pipeline.importance
-
-    @importance.setter
-    def importance(self, importance: "ImportanceMap | None") -> None:
-        self._pipeline.importance = importance
 
     @property
     def view(self) -> SceneView | None:
@@ -277,15 +309,8 @@ class GazeHook:
             raise ClosedError("This GazeHook is closed. Make a new one.")
         return self._capture
 
-    def _demand(self, depth: DepthInput | None) -> Work:
-        """What must be read of this frame, whatever the schedule says."""
-        if (method := self._pipeline.method) != "fused":
-            return BOTH if method == "snap" else IDS
-        if depth is not None and not callable(depth):
-            return IDS
-        # A dwell event must not fire on an object that has left, so the last frames before it are all read.
-        left, rise = 1 - self._focus.progress, self._focus.progress - self._previous.progress
-        return IDS if 0 < left <= max(1.5 * rise, 0.002) else NOTHING
+    def _recording(self) -> "Recorder | None":
+        return self._recorder if self._recorder and not self._recorder.closed else None
 
     def _tracker(self) -> Tracker | None:
         source = self.source

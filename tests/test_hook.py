@@ -222,15 +222,6 @@ def test_no_dwell_fires_on_an_object_that_has_left(hook, gone):
     assert dwells == ([0.6] if gone > 36 else [])
 
 
-def test_a_cut_in_an_array_of_ids_is_read_at_once_and_motion_is_not(hook):
-    tiles = np.kron(np.arange(60).reshape(6, 10), np.ones((40, 32), int))
-    read = set()
-    for frame in range(10):
-        look(hook, (210, 90), FRAME, np.roll(tiles, 3 * frame, 1) + 100 * (frame >= 3), time=frame / 60)
-        read.add(round(60 * hook.view.time))
-    assert read == {0, 3, 9}
-
-
 def test_after_a_saccade_to_anywhere_a_small_target_is_named_as_soon_as_with_every_frame_read(ctx):
     frame, ids = np.zeros((1080, 1920, 3), np.uint8), np.zeros((1080, 1920), np.uint32)
     places = np.random.default_rng(0).permutation([(x, y) for x in range(41, 1920, 601) for y in (33, 1002)])

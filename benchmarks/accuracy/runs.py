@@ -7,28 +7,24 @@ from functools import cached_property
 import numpy as np
 
 import gazeplug as gp
-from gazeplug.core.grid import IdGrid
-from gazeplug.core.schedule import BOTH, NOTHING, VIEW_RATE, Schedule
 
 RATE = 30
 GROUND = (16, 18, 24)
-Picture = tuple[np.ndarray, np.ndarray]
+Picture = tuple[np.ndarray | None, np.ndarray | gp.Shapes]
+"""A frame, if there is one, and its ids."""
 
 
 @dataclass(frozen=True)
 class Run:
-    """A row for each frame. Positions are (n, 2) pixels, NaN when lost.
+    """A row for each of the tracker's samples. Positions are (n, 2) pixels, NaN when lost.
 
     Attributes:
-        person: decides the fold in which the run is left out of the fit.
-        scenes: each row's argument to `draw`, which gives the frame and its ids.
-        boxes: (n, ids, 4) centres and sizes, for runs whose objects count when they are *close*.
         under: the id under the true gaze.
-        cuts: the rows in which a new photograph begins. The hook notices those in arrays at once.
-        samples, views: each row's, for runs that were rendered as they were played.
+        scenes: each row's argument to `draw`. Equal ones give equal pictures, whatever the run.
+        boxes: (n, ids, 4) centres and sizes, for runs whose objects count when they are *close*.
+        trials: for runs with a task, the first row, the row after the last, and the ids that were meant.
     """
 
-    person: int
     time: np.ndarray
     true: np.ndarray
     raw: np.ndarray
@@ -36,27 +32,17 @@ class Run:
     px_per_degree: float
     size: tuple[int, int]
     under: np.ndarray
-    scenes: list[Hashable] = field(default_factory=list)
-    draw: Callable[[Hashable], Picture] | None = None
+    scenes: list[Hashable]
+    draw: Callable[[Hashable], Picture]
     boxes: np.ndarray | None = None
-    latency: float = 0.0
-    cuts: tuple[int, ...] = ()
-    samples: list[list[gp.Sample]] | None = None
-    views: list[gp.SceneView | None] | None = None
-
-    @property
-    def tracker(self) -> gp.Tracker:
-        return gp.Tracker("data", self.accuracy, self.latency)
+    dwell: float = 0.6
+    trials: list[tuple[int, int, list[int]]] = field(default_factory=list)
 
     def first(self, seconds: float) -> "Run":
         count = self.time.searchsorted(self.time[0] + seconds)
-        by_row = ("time", "true", "raw", "under", "scenes", "boxes", "samples", "views")
-        return replace(
-            self, **{name: rows[:count] for name in by_row if (rows := getattr(self, name)) is not None}
-        )
-
-    def samples_by_row(self) -> list[list[gp.Sample]]:
-        return self.samples or [[gp.Sample(*row)] for row in np.column_stack([self.time, self.raw]).tolist()]
+        by_row = ("time", "true", "raw", "under", "scenes", "boxes")
+        rows = {name: each[:count] for name in by_row if (each := getattr(self, name)) is not None}
+        return replace(self, **rows, trials=[trial for trial in self.trials if trial[1] <= count])
 
     @cached_property
     def close(self) -> np.ndarray:
@@ -94,28 +80,9 @@ def draw_boxes(size: tuple[int, int], boxes: np.ndarray, colours: np.ndarray | N
     return frame, ids
 
 
-def compact(view: gp.SceneView) -> gp.SceneView:
-    """The same view in a quarter of the memory, if its ids allow, and without the one before."""
-    cells = view.grid.cells
-    grid = IdGrid(cells.astype(np.min_scalar_type(cells.max())), view.grid.stride)
-    return gp.SceneView(view.time, view.layout, view.saliency, grid, view.objects, view.player)
-
-
-def with_views(run: Run, known: dict[Hashable, gp.SceneView], every_frame: bool = False) -> Run:
-    """The run with a view in each row in which the hook's schedule makes one. `known` keeps them by scene."""
-    views, schedule, before = [], Schedule(np.inf if every_frame else VIEW_RATE), None
-    cuts = set(run.cuts)
-    with gp.GazeHook(None, screen=gp.Screen(run.px_per_degree), blocking=True) as hook:
-        for row, time in enumerate(run.time.tolist()):
-            if not schedule.step(time, demand=BOTH if row in cuts else NOTHING).ids:
-                views.append(None)
-                continue
-            if run.draw and run.scenes[row] not in known:
-                hook.reset()
-                hook.update(*run.draw(run.scenes[row]), time=0)
-                known[run.scenes[row]] = compact(hook.view)
-            views.append(
-                replace(known[run.scenes[row]] if run.draw else run.views[row], time=time, before=before)
-            )
-            before = time, views[-1].grid
-    return replace(run, views=views)
+def shapes_of(size: tuple[int, int], boxes: np.ndarray) -> Picture:
+    """The same ids with no frame."""
+    shapes, there = gp.Shapes(size), np.isfinite(boxes[:, 0])
+    corners = np.hstack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, 2:]])
+    shapes.rects(there.nonzero()[0] + 1, corners[there])
+    return None, shapes

@@ -1,20 +1,19 @@
 """A method's answers on a run, and their scores."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections import Counter
+from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
 
-import gazeplug as gp
+from benchmarks.accuracy.hosts import Host
 from benchmarks.accuracy.runs import Run, box_distances
-from gazeplug.estimate.fused.parameters import Parameters
 
-DWELL = 0.6
+_WINDOW, _TRUE_DWELL = 0.6, 0.8  # seconds
 
 
 class Answers(NamedTuple):
-    """For each row: the point, the object or 0, the confidence, and whether a dwell fired."""
+    """For each row: the point, the object or 0, the confidence, and the object of a dwell event or 0."""
 
     point: np.ndarray
     object: np.ndarray
@@ -22,114 +21,127 @@ class Answers(NamedTuple):
     fired: np.ndarray
 
     @classmethod
-    def of(cls, focuses: Iterable[gp.Focus]) -> "Answers":
-        return cls.of_rows([row(focus) for focus in focuses])
-
-    @classmethod
-    def of_rows(cls, rows: list[tuple[float, ...]]) -> "Answers":
+    def of(cls, rows: list[tuple[float, ...]]) -> "Answers":
         table = np.array(rows)
-        return cls(table[:, :2], table[:, 2].astype(int), table[:, 3], table[:, 4] > 0)
+        return cls(table[:, :2], table[:, 2].astype(int), table[:, 3], table[:, 4].astype(int))
 
 
-def row(focus: gp.Focus) -> tuple[float, ...]:
-    fired = bool(focus.events) and focus.events[-1].kind == "dwell"
-    return *(focus.point or (np.nan, np.nan)), focus.object or 0, focus.confidence, fired
-
-
-def replay(run: Run, pipeline: gp.Pipeline) -> Iterable[gp.Focus]:
-    """Step a pipeline through a run that has views."""
-    view = run.views[0]
-    for time, samples, new in zip(run.time.tolist(), run.samples_by_row(), run.views, strict=True):
-        view = new or view
-        yield pipeline.step(time, view.layout, samples, (new,) if new else (), view.objects)
-
-
-def play(run: Run, parameters: Parameters) -> Iterable[gp.Focus]:
-    """Show a run's frames and samples to a new hook."""
-    source, screen, draw = gp.PushSource(run.accuracy), gp.Screen(run.px_per_degree), lru_cache(1)(run.draw)
-    with gp.GazeHook(source, screen=screen, blocking=True, parameters=parameters) as hook:
+def play(run: Run, host: Host) -> Answers:
+    rows = []
+    with closing(host.open(run.accuracy, run.px_per_degree, run.draw, dwell=run.dwell)) as game:
         for time, (x, y), scene in zip(run.time.tolist(), run.raw.tolist(), run.scenes, strict=True):
-            source.push(x, y, time)
-            yield hook.update(*draw(scene), time=time)
+            focus = game.step(time, x, y, scene)
+            fired = next((event.object for event in focus.events if event.kind == "dwell"), 0)
+            rows.append((*(focus.point or (np.nan, np.nan)), focus.object or 0, focus.confidence, fired))
+    return Answers.of(rows)
 
 
 def nearest(run: Run) -> Answers:
-    """What a developer would write: the object nearest to the median of the last 250 ms, and a timer.
-
-    A run without boxes needs a view in every row.
-    """
-    stamps, *_ = samples = np.array([sample for each in run.samples_by_row() for sample in each]).T
+    """What a developer would write: the box nearest to the median of the last 250 ms, and a timer."""
     reach, rows, held, since = max(run.accuracy) * run.px_per_degree, [], 0, 0.0
-    for at, (time, view) in enumerate(zip(run.time.tolist(), run.views, strict=True)):
-        recent = samples[1:, stamps.searchsorted(time - 0.25) : stamps.searchsorted(time + 1e-6)]
-        recent, point, id = recent[:, np.isfinite(recent[0])], np.full(2, np.nan), 0
+    for at, time in enumerate(run.time.tolist()):
+        recent = run.raw[run.time.searchsorted(time - 0.25) : at + 1]
+        recent, point, id = recent[np.isfinite(recent[:, 0])], np.full(2, np.nan), 0
         if recent.size:
-            point = np.median(recent, 1)
-            id = (
-                _nearest_id(point, reach, view)
-                if run.boxes is None
-                else _nearest_box(point, reach, run.boxes[at])
-            )
+            point = np.median(recent, 0)
+            distance = box_distances(point[None], run.boxes[at][None])[0, ::-1]
+            id = len(distance) - int(distance.argmin()) if distance.min() <= reach else 0
         if id != held:
             held, since = id, time
-        if fired := bool(id) and time - since >= DWELL - 1e-6:
+        if fired := id * (time - since >= run.dwell - 1e-6):
             since = np.inf
         rows.append((*point, id, np.nan, fired))
-    return Answers.of_rows(rows)
+    return Answers.of(rows)
 
 
-def _nearest_box(point: np.ndarray, reach: float, boxes: np.ndarray) -> int:
-    distance = box_distances(point[None], boxes[None])[0, ::-1]
-    return len(boxes) - int(distance.argmin()) if distance.min() <= reach else 0
+class Score(NamedTuple):
+    """One run's counts, and its errors in degrees with those of the tracker alone, and its selections' times."""
+
+    counts: Counter
+    errors: np.ndarray = np.zeros((2, 0))
+    seconds: tuple[float, ...] = ()
 
 
-def _nearest_id(point: np.ndarray, reach: float, view: gp.SceneView) -> int:
-    steps = np.linspace(-reach, reach, 31)
-    (xs, ys), (width, height) = point[:, None] + steps, view.layout.size
-    ids = view.grid.sampled(xs, ys) * np.outer((ys >= 0) & (ys < height), (xs >= 0) & (xs < width))
-    distance = np.where(np.isin(ids, view.grid.ids[view.foreground]), np.hypot(steps, steps[:, None]), np.inf)
-    return int(ids.flat[distance.argmin()]) if distance.min() <= reach else 0
+def score(run: Run, answers: Answers, after: float = 0) -> Score:
+    """Of the frames and dwells from `after` seconds on that have a true gaze."""
+    counted = np.isfinite(run.true[:, 0]) & (run.time >= run.time[0] + after)
+    errors = np.hypot(*(np.array([answers.point, run.raw]) - run.true).transpose(2, 0, 1)) / run.px_per_degree
+    named = answers.object
+    right = (run.under == named if run.boxes is None else run.close[np.arange(len(named)), named])[counted]
+    counts = Counter(frames=len(right), right=right.sum(), wrong=np.sum((named[counted] > 0) > right))
+    confidence = np.nan_to_num(answers.confidence[counted])
+    counts.update(dict(enumerate(np.bincount((confidence * 9.999).astype(int), confidence - right))))
+    if run.boxes is not None:
+        counts.update(_dwells(run, answers.fired * counted))
+    return Score(counts, np.nan_to_num(errors[:, counted], nan=np.inf))
 
 
-def is_right(run: Run, objects: np.ndarray, rows: np.ndarray | int | None = None) -> np.ndarray:
-    """Whether naming `objects` is right in `rows`; by default, each in its own."""
-    rows = np.arange(len(objects)) if rows is None else rows
-    return run.under[rows] == objects if run.boxes is None else run.close[rows, objects]
+def _dwells(run: Run, fired: np.ndarray) -> dict[str, int]:
+    """A dwell is good if its object was close in half of the last 0.6 s. A true one is 0.8 s in which it is."""
+    seen = np.isfinite(run.true[:, :1])
+    sums = np.cumsum(np.vstack([np.zeros(run.close.shape[1] + 1), np.hstack([run.close * seen, seen])]), 0)
+    recent = sums[1:] - sums[run.time.searchsorted(run.time - _WINDOW + 1e-6)]
+    would_be = (2 * recent[:, :-1] >= recent[:, -1:]) & (recent[:, -1:] > 0)
+    rows = fired.nonzero()[0]
+    good, true, recalled = int(would_be[rows, fired[rows]].sum()), 0, 0
+    for id in range(1, would_be.shape[1]):
+        for start, end in np.flatnonzero(np.diff(would_be[:, id], prepend=False, append=False)).reshape(
+            -1, 2
+        ):
+            if run.time[end - 1] - run.time[start] >= _TRUE_DWELL - 1e-6:
+                true, recalled = true + 1, recalled + (id in fired[start:end])
+    return {"good": good, "false": len(rows) - good, "true": true, "recalled": recalled}
 
 
-def is_good(run: Run, row: int, id: int) -> bool:
-    """Whether a dwell's object was right in at least half of the last 0.6 s that have a true gaze."""
-    span = slice(run.time.searchsorted(run.time[row] - DWELL + 1e-6), row + 1)
-    right = run.under[span] == id if run.boxes is None else run.close[span, id]
-    return 2 * right.sum() >= np.isfinite(run.true[span, 0]).sum()
+def score_words(run: Run, answers: Answers) -> Score:
+    """Repeated keys are merged, and each word's keys are matched to its letters in order."""
+    counts = Counter()
+    for start, end, word in run.trials:
+        keys = answers.fired[start:end][answers.fired[start:end] > 0]
+        keys = keys[np.diff(keys, prepend=0) != 0].tolist()
+        matched = [0] * (len(word) + 1)  # the longest common subsequence
+        for key in keys:
+            before = matched.copy()
+            for at, letter in enumerate(word):
+                matched[at + 1] = before[at] + 1 if key == letter else max(matched[at], before[at + 1])
+        counts.update(good=matched[-1], false=len(keys) - matched[-1], true=len(word), recalled=matched[-1])
+    return Score(counts)
 
 
-def figures(
-    runs: list[Run], answers: list[Answers], during: tuple[float, float] = (0, np.inf)
-) -> dict[str, float]:
-    """Median error in degrees; right and wrong in percent of frames; dwells; expected calibration error.
+def score_choices(run: Run, answers: Answers) -> Score:
+    """By the first dwell of each trial."""
+    counts = Counter()
+    for start, end, meant in run.trials:
+        first = next((id for id in answers.fired[start:end].tolist() if id), None)
+        counts.update(frames=1, right=first in meant, wrong=first is not None and first not in meant)
+    return Score(counts)
 
-    `changes` is how often a second the answer changed while the id under the true gaze did not.
-    """
-    columns, good, changes, seconds = [], [], 0, 0.0
-    for run, each in zip(runs, answers, strict=True):
-        error = np.nan_to_num(np.hypot(*(each.point - run.true).T) / run.px_per_degree, nan=np.inf)
-        since = run.time - run.time[0]
-        counted = np.isfinite(run.true[:, 0]) & (during[0] <= since) & (since < during[1])
-        columns.append(
-            np.array([error, is_right(run, each.object), each.object, each.confidence])[:, counted]
-        )
-        steady = run.under[1:] == run.under[:-1]
-        changes, seconds = changes + np.sum(np.diff(each.object)[steady] != 0), seconds + since[-1]
-        good += [is_good(run, row, each.object[row]) for row in np.flatnonzero(each.fired & counted)]
-    error, right, named, confidence = np.concatenate(columns, 1)
-    bins = np.nan_to_num(confidence * 10).clip(0, 9).astype(int)
-    return {
-        "error": float(np.median(error)),
-        "right": 100 * right.mean(),
-        "wrong": 100 * np.mean((named > 0) > right),
-        "good": int(sum(good)),
-        "false": int(len(good) - sum(good)),
-        "changes": changes / seconds,
-        "calibration_error": abs(np.bincount(bins, confidence - right)).sum() / len(right),
+
+def figures(scores: list[Score], nearest: dict[str, float] | None = None) -> dict[str, float]:
+    """Shares are from 0 to 1, `error` and `seconds` are medians, and `ECE` is the expected calibration error."""
+    counts, (errors, raw) = Counter(), np.concatenate([each.errors for each in scores], 1)
+    for each in scores:
+        counts.update(each.counts)
+    frames, fired = counts["frames"] or np.nan, counts["good"] + counts["false"]
+    found = {name: counts[name] / frames for name in ("right", "wrong", "asked", "NSS")}
+    found |= {
+        "good": counts["good"],
+        "false": counts["false"],
+        "false share": counts["false"] / max(fired, 1),
     }
+    found |= {
+        "precision": 1 - found["false share"],
+        "recall": counts["recalled"] / (counts["true"] or np.nan),
+    }
+    found["F1"] = 2 * counts["good"] / (fired + counts["true"] or np.nan)
+    found["ECE"] = sum(abs(counts[bin]) for bin in range(10)) / frames
+    if seconds := [each for score in scores for each in score.seconds]:
+        found["seconds"] = np.median(seconds)
+    if errors.size:
+        medians = np.array([np.median(each.errors, 1) for each in scores if each.errors.size])
+        found |= {"error": np.median(errors), "raw error": np.median(raw)}
+        found["error / raw"] = found["error"] / (found["raw error"] or np.nan)
+        found["worst run / raw"] = max(medians[:, 0] / np.maximum(medians[:, 1], 1e-9))
+    for name in ("recall", "precision", "F1") if nearest else ():
+        found[f"{name} / nearest"] = found[name] / (nearest[name] or np.nan)
+    return found

@@ -1,1 +1,1 @@
-"""Fits `Parameters`, a stage at a time. Each stage counts every set of runs equally."""
+"""Fits `Parameters` on the half of the people who are not reported on."""

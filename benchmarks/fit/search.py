@@ -1,20 +1,14 @@
-"""The two optimisers of the fit."""
+"""Two optimisers for losses that are cheap."""
 
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.accuracy.runs import Run
 from gazeplug.estimate.fused.parameters import Parameters
 
-LEFT_OUT = Path(__file__).with_name("left_out.json")
-"""The parameters fitted without the even people, and without the odd ones."""
-
-Sets = dict[str, list[Run]]
 Loss = Callable[[Parameters], float]
 
 

@@ -15,6 +15,10 @@ class InputError(GazeplugError, ValueError):
     """An argument has the wrong type, shape or value."""
 
 
+class SettingError(InputError, AttributeError):
+    """There is no such setting."""
+
+
 class ContextError(GazeplugError):
     """OpenGL is missing or too old, or the hook's context is not the current one."""
 

@@ -4,18 +4,16 @@ import builtins
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from gazeplug.core.samples import Point
 from gazeplug.core.table import own_id
 
 State = Literal["fixation", "saccade", "pursuit", "lost", "predicted"]
 Presence = Literal["looking", "away", "absent"]
-Kind = Literal["enter", "leave", "dwell", "blink"]
-Pairs = Callable[[], Iterable[tuple[int, float]]]
-Surface = tuple[Point | None, float | None]
-"""An anchor and its depth."""
+Kind = Literal["enter", "leave", "dwell", "blink", "unsure"]
 
 
 class _Event(NamedTuple):
@@ -25,9 +23,9 @@ class _Event(NamedTuple):
 
 
 class Event(_Event):
-    """Gaze came to an object, left it or has dwelt on it, or the eyes opened after a deliberate blink.
+    """Gaze came to an object, left it or has dwelt on it; a deliberate blink; or a dwell is held back.
 
-    It unpacks as `(kind, object, time)`. Only a blink can have no object.
+    It unpacks as `(kind, object, time)`. Only a blink can have no object. That of `unsure` is the likeliest.
 
     Attributes:
         duration: seconds for which the eyes were closed; 0 for the other kinds.
@@ -54,8 +52,28 @@ class Event(_Event):
         return self._target(self.object)
 
 
-def _nowhere() -> Surface:
-    return None, None
+class Marker(NamedTuple):
+    """A dot to draw at `point`, in frame pixels. Following it with the eyes chooses its object."""
+
+    object: int
+    target: Any
+    point: Point
+
+
+class Candidate(tuple[int, float]):
+    """It unpacks as `(object, probability)`, and has the object's `target`."""
+
+    target: Any
+    object, probability = property(itemgetter(0)), property(itemgetter(1))
+
+
+class Details(Protocol):
+    """The parts of a `Focus` that are worked out only if someone reads them."""
+
+    def candidates(self) -> Iterable[tuple[int, float]]: ...
+    def importance(self) -> Mapping[int, float]: ...
+    def surface(self) -> tuple[Point | None, float | None]: ...
+    def centre(self) -> Point | None: ...
 
 
 @dataclass(frozen=True)
@@ -70,10 +88,11 @@ class Focus:
         object: the id looked at; never a background or a removed one.
         confidence: the probability that `object` is right, also when it is `None`.
         state: what the eye is doing; `predicted` when the hook has no source.
-        dwell: seconds spent on `object` in this visit.
+        dwell: seconds spent on `object`, less what glances away have drained.
         events: what happened since the frame before, in order.
         progress: from 0 to 1 towards the next dwell event. It stays at 1 after a visit's last.
         presence: `away` when the eye is seen outside the frame, `absent` when unseen for longer than a blink.
+        markers: what to draw while the hook asks which object is meant.
     """
 
     time: float
@@ -87,20 +106,27 @@ class Focus:
     events: tuple[Event, ...] = ()
     progress: float = 0.0
     presence: Presence = "absent"
-    _candidates: Pairs = field(default=tuple, repr=False, compare=False)
-    _importance: Pairs = field(default=tuple, repr=False, compare=False)
-    _surface: Callable[[], Surface] = field(default=_nowhere, repr=False, compare=False)
+    markers: tuple[Marker, ...] = ()
+    _details: Details | None = field(default=None, repr=False, compare=False)
     _target: Callable[[int | None], builtins.object] = field(default=own_id, repr=False, compare=False)
 
     @cached_property
-    def candidates(self) -> tuple[tuple[int, float], ...]:
+    def candidates(self) -> tuple[Candidate, ...]:
         """`(id, probability)` for each object that may be the one looked at, likeliest first."""
-        return tuple(sorted(self._candidates(), key=lambda candidate: -candidate[1]))
+        found = tuple(
+            map(
+                Candidate,
+                sorted(self._details.candidates() if self._details else (), key=lambda each: -each[1]),
+            )
+        )
+        for each in found:
+            each.target = self._target(each[0])
+        return found
 
     @cached_property
-    def importance(self) -> Mapping[int, float]:
-        """Each visible id's importance from 0 to 1 (Bernhard et al., Eq. 8). Empty without a map."""
-        return MappingProxyType(dict(self._importance()))
+    def importance(self) -> Mapping[Any, float]:
+        """The importance from 0 to 1 of each visible id, or of its target. Empty without a map."""
+        return MappingProxyType(self._details.importance() if self._details else {})
 
     @property
     def target(self) -> Any:
@@ -110,9 +136,18 @@ class Focus:
     @property
     def anchor(self) -> Point | None:
         """The likeliest pixel on `object`, which `point` need not be on. `None` without an object."""
-        return self._surface()[0]
+        return self._details.surface()[0] if self._details else None
 
     @property
     def depth(self) -> float | None:
         """The depth buffer's value at `anchor`, or else at `point`. `None` unless `update` got `depth`."""
-        return self._surface()[1]
+        return self._details.surface()[1] if self._details else None
+
+    @property
+    def ring(self) -> Point | None:
+        """Where to draw `progress`; `None` when there is too little of it to show, or markers are out."""
+        return (
+            self._details.centre()
+            if self._details and 0.15 < self.progress < 1 and not self.markers
+            else None
+        )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazeplug.core.errors import InputError
+from gazeplug.core.samples import Point
 
 MAX_ID = 2**32 - 1
 MAX_COLOUR_ID = 2**24 - 1
@@ -77,21 +78,25 @@ def run_edges(cells: Ids) -> Indices:
     return begins.nonzero()[0]
 
 
-class _Runs(NamedTuple):
-    """Horizontal runs in order of id, without those of id 0. `first` is each of `ids`' first run."""
+class Blocks(NamedTuple):
+    """Rectangles of cells of one id, in order of id and without those of id 0.
+
+    Attributes:
+        first, owner: each of `ids`' first block, and each block's place in `ids`.
+        edges: in cells, as (low and high, x and y, blocks).
+    """
 
     ids: Ids
     first: Indices
-    row: Indices
-    column: Indices
-    length: Indices
+    owner: Indices
+    edges: Indices
 
 
 class IdGrid:
     """An item buffer sampled at the centre of each square of `stride` pixels, top row first.
 
     The table's columns are computed when first read. All have one row for each of `ids`, and are in
-    frame pixels. They come from the grid's horizontal runs, which are far fewer than its cells.
+    frame pixels. They come from rectangles of one id, which are far fewer than its cells.
     """
 
     def __init__(self, cells: Ids, stride: int) -> None:
@@ -115,6 +120,13 @@ class IdGrid:
                     raise InputError(f"ids hold {id}; they must be from 0, for nothing, to {MAX_ID}.")
         return cls(cells.astype(np.uint32, copy=False), stride)
 
+    @cached_property
+    def outline(self) -> "IdGrid":
+        """The same table and blocks without the cells, which are most of the memory."""
+        outline = IdGrid(np.broadcast_to(np.uint32(0), self.cells.shape), self.stride)
+        vars(outline).update(vars(self) | {"cells": outline.cells, "blocks": self.blocks})
+        return outline
+
     def at(self, x: float, y: float) -> int:
         """The id at a point within the frame."""
         return value_at(self.cells, self.stride, x, y)
@@ -124,64 +136,83 @@ class IdGrid:
         rows = self.cells.take((ys / self.stride).astype(np.intp), 0, mode="clip")
         return rows.take((xs / self.stride).astype(np.intp), 1, mode="clip")
 
+    def nearest(self, id: int, point: Point, sigma: Point = (1.0, 1.0)) -> Point | None:
+        """The sampled pixel of `id` that is the fewest standard deviations from `point`, if it is visible."""
+        blocks, inset = self.blocks, self.stride // 2 + 0.5
+        low, high = blocks.edges.compress(blocks.ids.take(blocks.owner) == id, 2)
+        if not low.size:
+            return None
+        wanted = (np.array(point)[:, None] - inset) / self.stride
+        cells = np.minimum(np.maximum(wanted.round(), low), high - 1)
+        x, y = cells - wanted
+        column, row = cells[:, ((x * sigma[1]) ** 2 + (y * sigma[0]) ** 2).argmin()].tolist()
+        return column * self.stride + inset, row * self.stride + inset
+
     @cached_property
     def ids(self) -> Ids:
         """The visible ids in rising order, without 0."""
-        return self._runs.ids
+        return self.blocks.ids
 
     @cached_property
     def area(self) -> Floats:
         """Visible pixels of each object."""
-        return np.add.reduceat(self._runs.length, self._runs.first) * float(self.stride**2)
+        return np.add.reduceat(self._cells, self.blocks.first) * float(self.stride**2)
 
     @cached_property
     def box(self) -> Floats:
         """Bounding windows as (n, 4): left, top, right, bottom."""
-        _, first, row, column, length = self._runs
-        box = np.empty((4, len(first)))
-        box[0] = np.minimum.reduceat(column, first)
-        box[1] = row[first]
-        box[2] = np.maximum.reduceat(column + length, first)
-        box[3] = np.maximum.reduceat(row, first) + 1
-        return box.T * self.stride
+        _, first, _, (low, high) = self.blocks
+        box = np.concatenate([np.minimum.reduceat(low, first, 1), np.maximum.reduceat(high, first, 1)])
+        return box.T * float(self.stride)
 
     @cached_property
     def centre(self) -> Floats:
         """Centres of the visible pixels as (n, 2)."""
-        _, first, row, column, length = self._runs
-        twice = np.empty((2, len(first)))
-        twice[0] = np.add.reduceat((column + column + length) * length, first)
-        twice[1] = np.add.reduceat((row + row + 1) * length, first)
-        twice *= self.stride**3 / 2 / self.area
-        return twice.T
+        _, first, _, (low, high) = self.blocks
+        return (np.add.reduceat((low + high) * self._cells, first, 1) * (self.stride**3 / 2 / self.area)).T
 
     def mean(self, values: NDArray[np.floating]) -> Floats:
-        """Each object's mean of a coarse map that covers the frame, read at the middle of its runs."""
-        _, first, row, column, length = self._runs
+        """Each object's mean of a coarse map that covers the frame, read down the middle of its blocks."""
+        _, _, owner, ((left, top), (right, bottom)) = self.blocks
         (rows, columns), (height, width) = self.cells.shape, values.shape
-        under = values.ravel().take(row * height // rows * width + (column + length // 2) * width // columns)
-        return np.add.reduceat(under * length, first) * self.stride**2 / self.area
+        sums = np.zeros((rows + 1, width))
+        values.take(np.arange(rows) * height // rows, 0).cumsum(0, out=sums[1:])
+        middle = (left + right) // 2 * width // columns
+        under = (sums[bottom, middle] - sums[top, middle]) * (right - left)
+        return np.bincount(owner, under, len(self.ids)) * self.stride**2 / self.area
 
     def weigh(self, across: Floats, down: Floats) -> Floats:
         """Each object's sum of the weight `across[column] * down[row]` over its cells."""
-        _, first, row, column, length = self._runs
-        total = np.zeros(len(across) + 1)
-        across.cumsum(out=total[1:])
-        return np.add.reduceat((total.take(column + length) - total.take(column)) * down.take(row), first)
+        _, _, owner, (low, high) = self.blocks
+        xs, ys = np.append(0, across).cumsum(), np.append(0, down).cumsum()
+        each = (xs[high[0]] - xs[low[0]]) * (ys[high[1]] - ys[low[1]])
+        return np.bincount(owner, each, len(self.ids)).astype(float, copy=False)
 
     @cached_property
-    def _runs(self) -> _Runs:
-        edges = run_edges(self.cells)
+    def _cells(self) -> Indices:
+        sides = self.blocks.edges[1] - self.blocks.edges[0]
+        return sides[0] * sides[1]
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        edges, columns = run_edges(self.cells), self.cells.shape[1]
         ids = self.cells.ravel().take(edges[:-1])
-        order = (ids != 0).nonzero()[0]
+        order = ids.nonzero()[0]
         ids = ids.take(order)
         # A radix sort, low half first: NumPy's stable sort is linear for 16 bits, and slow for 32.
         for shift in (0, 16) if len(ids) and ids.min() >> 16 != ids.max() >> 16 else (0,):
             by_half = (ids >> shift).astype(np.uint16).argsort(kind="stable")
             ids, order = ids.take(by_half), order.take(by_half)
-        new = np.empty(len(ids), bool)
-        new[:1] = True
-        np.not_equal(ids[1:], ids[:-1], out=new[1:])
-        first, start, columns = new.nonzero()[0], edges.take(order), self.cells.shape[1]
-        row = start // columns
-        return _Runs(ids.take(first), first, row, start - row * columns, edges[1:].take(order) - start)
+        # A run that lies exactly under the one before it goes on with that one's block.
+        start, end = edges.take(order), edges[1:].take(order)
+        another, apart = np.ones((2, len(ids) + 1), bool)
+        np.not_equal(ids[1:], ids[:-1], out=another[1:-1])
+        apart[1:-1] = another[1:-1] | (start[1:] - start[:-1] != columns) | (end[1:] - end[:-1] != columns)
+        bounds = apart.nonzero()[0]
+        heads, box = bounds[:-1], np.empty((2, 2, len(bounds) - 1), np.intp)
+        np.divmod(start.take(heads), columns, out=(box[0, 1], box[0, 0]))
+        box[1, 0], box[1, 1] = (end - start).take(heads), bounds[1:] - heads
+        box[1] += box[0]
+        new = another.take(heads)
+        first = new.nonzero()[0]
+        return Blocks(ids.take(heads.take(first)), first, new.cumsum() - 1, box)

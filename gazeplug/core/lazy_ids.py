@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from numbers import Integral
 from typing import Any
 
 from gazeplug.core.errors import InputError
 from gazeplug.core.grid import MAX_ID, IdGrid, grid_stride
+from gazeplug.core.objects import is_id
 from gazeplug.core.screen import Screen
 
 IdOf = Callable[[Any], int]
@@ -50,6 +50,6 @@ def ids_of(keys: Iterable[Any], id_of: IdOf) -> list[int]:
     """The id of each key. None and 0, which only occlude, give 0."""
 
     def other(key: Any) -> int:
-        return 0 if key is None or (isinstance(key, Integral) and not key) else id_of(key)
+        return 0 if key is None or (is_id(key) and not key) else id_of(key)
 
     return [key if type(key) is int and 0 <= key <= MAX_ID else other(key) for key in keys]

@@ -4,8 +4,9 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from enum import Enum
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,7 +50,7 @@ class Objects:
 
     def __init__(self) -> None:
         self._things = Things()
-        self._table = ObjectTable(target=self._things.target)
+        self._table = ObjectTable(target=self._things.target, known=self._things.known)
         self._edits: dict[int, _Edit | None] = {}  # None is a removal
         self._found: tuple[object, Ids, Indices] | None = None
         self._serials = itertools.count(1)
@@ -57,7 +58,7 @@ class Objects:
 
     def add(
         self,
-        id: int,
+        id: object,
         tags: Iterable[str] = (),
         background: bool = False,
         properties: Mapping[str, float] | None = None,
@@ -69,7 +70,7 @@ class Objects:
         """Describe a new object. If the id is in use, this is another object, and its dwell starts anew.
 
         Args:
-            id: its value in the item buffer, from 1 to 2³² - 1.
+            id: its value in the item buffer, from 1 to 2³² - 1; or a thing or a name, as in every method.
             tags: names that rule scripts test, such as "enemy".
             background: walls, floors and sky, which occlude but are never `focus.object`.
             properties: numbers or flags that rule scripts test, such as `velocity`.
@@ -77,13 +78,13 @@ class Objects:
             repeat: seconds between further dwell events while the visit lasts; none by default.
             certainty: the evidence that its dwell event needs, if not the hook's default.
         """
-        id, edit = checked_id(id), _edit(tags, background, properties, dwell, repeat, certainty)
+        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self.id_of(id)
         reused = self._edits[id] is None if id in self._edits else self._table.is_removed(id)
         self._edits[id] = edit._replace(serial=next(self._serials), reused=reused or None)
 
     def update(
         self,
-        id: int,
+        id: object,
         tags: Iterable[str] | None = None,
         background: bool | None = None,
         properties: Mapping[str, float] | None = None,
@@ -93,7 +94,7 @@ class Objects:
         certainty: float | None = None,
     ) -> None:
         """Change what is given and keep the rest. `tags` replaces the tags; `properties` are merged."""
-        id, edit = checked_id(id), _edit(tags, background, properties, dwell, repeat, certainty)
+        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self.id_of(id)
         if earlier := self._edits.get(id):
             kept = (old if new is None else new for old, new in zip(earlier[:-1], edit[:-1], strict=True))
             edit = _Edit._make((*kept, earlier.properties | edit.properties))
@@ -102,10 +103,15 @@ class Objects:
         self._edits[id] = edit
 
     def update_many(
-        self, ids: ArrayLike, properties: Mapping[str, ArrayLike] | None = None, **more: ArrayLike
+        self,
+        ids: ArrayLike | Iterable[object],
+        properties: Mapping[str, ArrayLike] | None = None,
+        **more: ArrayLike,
     ) -> None:
         """Set properties of many objects at once: one array for each name, as long as `ids`, or one value."""
-        array, table = _array(ids), self.table()
+        if isinstance(ids, list | tuple) and not all(isinstance(each, Real | list) for each in ids):
+            ids = list(map(self.id_of, ids))
+        array, table = _array(cast(ArrayLike, ids)), self.table()
         key = array.dtype, array.shape, array.tobytes()
         # A game passes the same ids in every frame, and finding their rows is half of the work.
         known = self._found if self._found and self._found[0] == key and self._found[1] is table.ids else None
@@ -133,23 +139,36 @@ class Objects:
             column[-1] = np.nan  # removed ids wrote here
         self._table = replace(table, properties=changed)
 
-    def remove(self, id: int) -> None:
-        """Forget an object. It is never focused again, even in frames that were drawn before."""
-        self._edits[checked_id(id)] = None
+    def remove(self, id: object) -> None:
+        """Forget an object. It is never focused again, even in frames that were drawn before.
+
+        A name that is used again stands for a new object.
+        """
+        self._edits[id := self.id_of(id)] = None
+        self._things.release(id)
 
     def id_of(self, thing: object) -> int:
-        """A lasting id for any object or name, which `focus.target` gives back. An integer is its own id.
+        """A lasting id for any object or name, which `target` gives back. An integer is its own id.
 
-        The object is not kept alive: once the game drops it, its id is removed.
+        Names, which are all things that are hashable and compare by value, go by value. Another object is
+        not kept alive: once the game drops it, its id is removed.
         """
-        if isinstance(thing, int | np.integer) or thing is None:
+        if thing is None or is_id(thing):
             return checked_id(thing)
         return self._things.id_of(thing, self._is_taken)
+
+    def target(self, id: int | None) -> Any:
+        """The thing that `id_of` gave `id` for, or else `id` itself."""
+        return self._things.target(id)
 
     def _is_taken(self, id: int) -> bool:
         return id in self._edits or self._table.row(id) >= 0 or self._table.is_removed(id)
 
+    def _is_described(self, id: int) -> bool:
+        return self._edits[id] is not None if id in self._edits else self._table.row(id) >= 0
+
     def __contains__(self, id: object) -> bool:
+        id = id if is_id(id) else self._things.known(id)
         return isinstance(id, Integral) and 0 < int(id) <= MAX_ID and self.table().row(int(id)) >= 0
 
     def __len__(self) -> int:
@@ -157,7 +176,7 @@ class Objects:
 
     def table(self) -> ObjectTable:
         """The objects as they are now. Later calls do not change a table that was handed out."""
-        for id in self._things.dead():
+        for id in self._things.dead(self._is_described):
             self._edits[id] = None
         if self._edits:
             edits, self._edits = self._edits, {}
@@ -278,6 +297,11 @@ def _name(name: object) -> str:
 def checked_dwell(dwell: object, name: str = "dwell", least: float = 0) -> float:
     """A dwell threshold in seconds. Infinity means never."""
     return math.inf if isinstance(dwell, Real) and dwell == math.inf else number(name, dwell, least)
+
+
+def is_id(key: object) -> bool:
+    """Whether a key is a number. The member 0 of an `IntEnum` is a name, since id 0 means nothing."""
+    return isinstance(key, int | np.integer) and not (isinstance(key, Enum) and key == 0)
 
 
 def checked_id(id: object) -> int:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gazeplug.core.errors import InputError, number, pair
 from gazeplug.core.monitor import Monitor
@@ -79,9 +79,6 @@ class Screen:
     Until it is placed, the frame is taken to fill the monitor.
     """
 
-    from_glfw: ClassVar[Callable[..., "Screen"]]
-    """Makes a `hosts.glfw.GlfwScreen`. The package sets this, so that `core` knows no toolkit."""
-
     def __init__(self, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None) -> None:
         if not isinstance(monitor, Monitor | None):
             raise InputError(f"monitor is {monitor!r}; pass a gp.Monitor. Its rectangle goes to place.")
@@ -92,6 +89,15 @@ class Screen:
         self._pointer: Pointer | None = None
         self._placed: tuple[Rect, Rect, Point | None] | None = None
         self._latest: tuple[object, Layout] | None = None
+
+    @staticmethod
+    def from_glfw(
+        window: Any, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None
+    ) -> "Screen":
+        """A screen that follows a glfw window as it moves, is resized or changes monitor."""
+        from gazeplug.hosts.glfw import GlfwScreen
+
+        return GlfwScreen(window, px_per_degree, monitor=monitor)
 
     @property
     def monitor(self) -> Monitor:
@@ -106,6 +112,9 @@ class Screen:
     def uses_gl(self) -> bool:
         """False if the window is known to be drawn without OpenGL, whatever context is current."""
         return True
+
+    def surface(self) -> Any:
+        """Get the window ready to be drawn over. Gives its pixels as an array if it does not use OpenGL."""
 
     def place(
         self,

@@ -30,7 +30,7 @@ class ObjectTable:
         serial: differs between two objects that had the same id.
         reused: whether the object took over the id of a removed one.
         removed: ids that were removed and not added again, in rising order.
-        target: gives the thing that an id stands for.
+        target, known: give the thing that an id stands for, and the id of a thing that has one.
     """
 
     ids: Ids = field(default_factory=lambda: np.zeros(0, np.uint32))
@@ -45,6 +45,7 @@ class ObjectTable:
     repeat: Floats = field(default_factory=lambda: np.full(1, np.nan))
     certainty: Floats = field(default_factory=lambda: np.full(1, np.nan))
     target: Callable[[int | None], object] = own_id
+    known: Callable[[object], int | None] = lambda _: None
 
     @property
     def roster(self) -> tuple[int, ...]:

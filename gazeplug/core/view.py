@@ -45,6 +45,14 @@ class SceneView:
         )
 
     @cached_property
+    def outline(self) -> "SceneView":
+        """This view without its large arrays, for a `Focus`, which a game may keep."""
+        before = self.before and (self.before[0], self.before[1].outline)
+        return SceneView(
+            self.time, self.layout, self.saliency, self.grid.outline, self.objects, self.player, before
+        )
+
+    @cached_property
     def rows(self) -> Indices:
         """The row in `objects` of each of `grid.ids`."""
         return self.objects.rows(self.grid.ids)

@@ -19,7 +19,7 @@ class Estimate(NamedTuple):
 
     Attributes:
         chances: the probability of each object that is in the running.
-        evidence: from 0 to 1, that the player has been looking at `object`. A dwell event waits for it.
+        velocity: of the gaze, per second, if it follows something.
     """
 
     point: Point
@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
     object: int | None
     confidence: float
     chances: dict[int, float]
-    evidence: float = 1.0
+    velocity: Point = (0.0, 0.0)
 
 
 def scaled(point: Point, old: Layout, new: Layout) -> Point:

@@ -49,29 +49,42 @@ class GLCanvas:
     def draw(self, background: Colour, sprites: Sprites) -> None:
         device = self._device = self._device or Device()
         device.check()
-        gl = device.gl
-        with Guard(gl) as guard:
-            guard.compositing()
-            framebuffer = 0 if self._window_size else guard.framebuffer
-            x, y, width, height = (0, 0, *self._window_size()) if self._window_size else guard.viewport
-            if not width * height:
-                return
-            box = device.use("sprite.frag").uniforms["box"]
-            fill = Sprite(np.array([[background]], np.uint8), (width / 2, height / 2), 2 * max(width, height))
-            for number, (picture, centre, scale) in enumerate([fill, *sprites((width, height))]):
-                across, down = picture.shape[1] * scale, picture.shape[0] * scale
-                left, top = x + centre[0] - across / 2, y + height - centre[1] + down / 2
-                low = max(int(left), x), max(int(top - down), y)
-                high = min(int(left + across) + 1, x + width), min(int(top) + 1, y + height)
-                if low[0] < high[0] and low[1] < high[1]:
-                    texture = device.upload(f"sprite {number}", picture, GL.RGBA8).textures[0]
-                    device.bind(0, texture, device.linear)
-                    gl.Uniform4f(box, left, top, across, down)
-                    gl.BindFramebuffer(GL.DRAW_FRAMEBUFFER, framebuffer)
-                    gl.Viewport(*low, high[0] - low[0], high[1] - low[1])
-                    device.cover(None)
+
+        def filled(size: tuple[int, int]) -> list[Sprite]:
+            fill = Sprite(np.array([[background]], np.uint8), (size[0] / 2, size[1] / 2), 2 * max(size))
+            return [fill, *sprites(size)]
+
+        draw_sprites(device, filled, self._window_size() if self._window_size else None)
 
     def close(self) -> None:
         if self._device:
             self._device.close()
         self._device = None
+
+
+def draw_sprites(device: Device, sprites: Sprites, window: tuple[int, int] | None = None) -> None:
+    """Blend over the viewport of the bound framebuffer or, given its size, over the whole `window`."""
+    gl = device.gl
+    with Guard(gl) as guard:
+        guard.compositing()
+        framebuffer, (x, y, width, height) = (
+            (0, (0, 0, *window)) if window else (guard.framebuffer, guard.viewport)
+        )
+        if not width * height or (
+            not window and gl.CheckFramebufferStatus(GL.DRAW_FRAMEBUFFER) != GL.FRAMEBUFFER_COMPLETE
+        ):
+            return
+        box = device.use("sprite.frag").uniforms["box"]
+        for number, (picture, centre, scale) in enumerate(sprites((width, height))):
+            across, down = picture.shape[1] * scale, picture.shape[0] * scale
+            left, top = x + centre[0] - across / 2, y + height - centre[1] + down / 2
+            low = max(int(left), x), max(int(top - down), y)
+            high = min(int(left + across) + 1, x + width), min(int(top) + 1, y + height)
+            if low[0] < high[0] and low[1] < high[1]:
+                device.bind(
+                    0, device.upload(f"sprite {number}", picture, GL.RGBA8).textures[0], device.linear
+                )
+                gl.Uniform4f(box, left, top, across, down)
+                gl.BindFramebuffer(GL.DRAW_FRAMEBUFFER, framebuffer)
+                gl.Viewport(*low, high[0] - low[0], high[1] - low[1])
+                device.cover(None)

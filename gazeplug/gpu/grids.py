@@ -23,8 +23,10 @@ def cropped(what: str, image: np.ndarray, size: Size, viewport: Viewport) -> np.
     return image[top : top + size[1], left : left + size[0]]
 
 
-def draw_grid(device: Device, what: str, source: Texture, size: Size, viewport: Viewport) -> Part:
-    """Sample a texture of "ids" or "depth". The part's array is padded beyond `grid_shape(size)`."""
+def draw_grid(
+    device: Device, what: str, source: Texture, size: Size, viewport: Viewport
+) -> tuple[Part, np.ndarray]:
+    """Sample a texture of "ids" or "depth". Gives the part, and the cells that will be in it."""
     gl, (x, y), (rows, columns) = device.gl, _corner(what, source, size, viewport), grid_shape(size)
     stride, width, height = grid_stride(size), -(-columns // 4), -(-rows // BANDS)
     target = device.target(what, (width, height), *[GL.RGBA32UI] * BANDS)
@@ -39,7 +41,8 @@ def draw_grid(device: Device, what: str, source: Texture, size: Size, viewport: 
     gl.BindSampler(0, device.nearest)
     gl.BindTexture(source.target, source.name)
     device.cover(target)
-    return Part(target, np.empty((BANDS * height, 4 * width), np.float32 if what == "depth" else np.uint32))
+    padded = np.empty((BANDS * height, 4 * width), np.float32 if what == "depth" else np.uint32)
+    return Part(target, padded), padded[:rows, :columns]
 
 
 def size_error(what: str, size: Size, frame: Size) -> InputError:

@@ -45,6 +45,9 @@ class RaylibScreen(WindowScreen):
             (pointer.x / width, pointer.y / height) if rl.is_cursor_on_screen() and width * height else None
         )
 
+    def surface(self) -> None:
+        rl.rl_draw_render_batch_active()  # or what the game has queued would be drawn over the feedback
+
     def take_over(self, draw: Callable[[], None]) -> Frames:
         key = rl.KeyboardKey
         finish = key.KEY_ENTER, key.KEY_KP_ENTER, key.KEY_SPACE

@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Sequence
 
 from gazeplug.core.samples import Point, Sample
-from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.eye.online.changepoint import Eye
+from gazeplug.eye.online.parameters import EyeParameters
 
 SILENCE = 0.3
 """A tracker that has sent nothing for this many seconds is lost."""
 _STALE = 1.0  # older samples, such as those of a pause, are skipped
 _AHEAD = 0.002  # a sample stamped further ahead than this waits for its frame
 _FLICKER = 0.04  # an eye that is lost again this soon after it was found was not closed
+_PATIENCE = 0.1  # seconds for which dwell runs on without a sample: longer than a 15 Hz tracker's gaps
 _FAR = 1e7  # pixels; further out than this is a tracker's code for a lost eye
 
 
@@ -21,53 +22,64 @@ class Intake:
 
     Attributes:
         seen: the stamp of the latest sample in which the eye was seen.
-        reopened: seconds for which the tracker reported no eye, if it found it again in the latest step.
+        found: the stamp at which it was last found again.
+        closed: that at which the tracker last reported it gone, unless it was silent or frozen.
     """
 
-    def __init__(self, accuracy: Point, parameters: Parameters) -> None:
+    def __init__(self, accuracy: Point, parameters: EyeParameters) -> None:
         self.eye = Eye(accuracy, parameters)
         self._waiting: deque[Sample] = deque(maxlen=2**20)
         self._valid = True  # the latest sample
-        self.reopened = 0.0
         self.reset()
 
     def reset(self) -> None:
-        self._latest = self._closed = -math.inf
+        self._latest = self.closed = self._heard = -math.inf
+        self._counted: float | None = None
         self._value: Point | None = None
         self._stood = math.inf, 0.0  # for how long the last value but one was repeated, and the last
         self.lose()
 
     def lose(self) -> None:
         self.eye.interrupt()
-        self.seen = self._found = -math.inf
+        self.seen = self.found = -math.inf
         self._point: Point | None = None
 
     def follow(self, time: float, samples: Sequence[Sample], px_per_degree: Point) -> Point | None:
         """Show the samples that are due to the eye model. Returns the tracker's point, unless it is lost."""
-        (across, down), self.reopened = px_per_degree, 0.0
+        across, down = px_per_degree
         for stamp, x, y in self._due(time, samples):
             if stamp < self._latest or stamp < time - _STALE:
                 continue
             valid = abs(x) + abs(y) < _FAR
             if stamp - self._latest > SILENCE:  # a silent tracker says nothing of the eyelids
-                self._closed = -math.inf
+                self.closed = -math.inf
             elif self._valid and not valid:
                 # A source reports a frozen value as lost soon after it has stood for longer than is usual.
                 usual, stood = self._stood
-                self._closed = -math.inf if 1.5 * usual + _FLICKER / 2 < stood < SILENCE else stamp
+                self.closed = -math.inf if 1.5 * usual + _FLICKER / 2 < stood < SILENCE else stamp
             if valid:
                 if not self._valid:
-                    self._found, self.reopened = stamp, max(self.reopened, stamp - self._closed)
+                    self.found = stamp
                 if (x, y) == self._value:
                     self._stood = self._stood[0], self._stood[1] + stamp - self._latest
                 else:
                     self._value, self._stood = (x, y), (self._stood[1] if self._value else math.inf, 0.0)
-                self._point, self.seen = (x, y), stamp
+                self._point, self.seen, self._heard = (x, y), stamp, time
                 self.eye.add(stamp, x / across, y / down)
-            elif stamp - self._found > _FLICKER:
+            elif stamp - self.found > _FLICKER:
                 self._point = None
             self._latest, self._valid = stamp, valid
         return self._point if time - self._latest <= SILENCE else None
+
+    def tracked(self, time: float, seen: bool) -> float:
+        """The seconds since the last call that count towards a dwell."""
+        before, fixation = time if self._counted is None else self._counted, self.eye.fixation
+        # A tracker that is late is waited for, and the wait counts once it speaks again.
+        self._counted = max(min(time, self._heard + _PATIENCE), before) if seen else time
+        # Of a hitch only the present fixation counts: no frame saw where the earlier ones fell.
+        return (
+            min(self._counted - before, max(time - fixation.began, _PATIENCE)) if seen and fixation else 0.0
+        )
 
     def _due(self, time: float, samples: Sequence[Sample]) -> Sequence[Sample]:
         waiting, due = self._waiting, []

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from gazeplug.core.grid import Floats, IdGrid, Ids, Indices
+from gazeplug.core.grid import Blocks, Floats, IdGrid, Ids, Indices
 from gazeplug.core.screen import Layout
 from gazeplug.core.table import ObjectTable
 from gazeplug.core.view import SceneView
@@ -57,6 +57,12 @@ class StoredGrid(IdGrid):
         rows, columns = map(np.arange, self.shape)
         return np.append(np.uint32(0), self.ids).take(self.places(columns, rows))
 
+    @cached_property
+    def blocks(self) -> Blocks:
+        """A grid that was thinned for storage may lack some of `ids`."""
+        found = IdGrid(self.cells, self.stride).blocks
+        return found._replace(ids=self.ids, owner=self.ids.searchsorted(found.ids).take(found.owner))
+
     def sampled(self, xs: Floats, ys: Floats) -> Ids:
         columns, rows = (
             (each / self.stride).astype(np.intp).clip(0, n - 1)
@@ -100,6 +106,10 @@ class StoredView(SceneView):
     """
 
     grid: StoredGrid
+
+    @cached_property
+    def outline(self) -> SceneView:
+        return self
 
     @cached_property
     def rows(self) -> Indices:

@@ -5,6 +5,7 @@ from time import perf_counter
 
 from gazeplug.core.errors import ClosedError, InputError, number
 from gazeplug.core.samples import Point
+from gazeplug.core.screen import Layout
 from gazeplug.core.seconds import UnitCheck, wrong_unit
 from gazeplug.sources.base import Source, Status
 
@@ -12,6 +13,7 @@ from gazeplug.sources.base import Source, Status
 _SAME_CLOCK = 10.0
 # Stamps that outrun the frames' time this many times over, this often in a row, are in a smaller unit.
 _OUTRUN, _IN_A_ROW = 100, 5
+_TREMOR = 0.29  # degrees a step. What is pushed may be a pointer, whose rest is no frozen tracker.
 _TO_BOTH = "Pass seconds, not milliseconds, microseconds or nanoseconds, to both, or to neither."
 
 
@@ -45,6 +47,9 @@ class PushSource(Source):
             self._push_times.see(stamp)
         self._stamp = stamp
         self.emit(stamp, x, y)
+
+    def poll(self, now: float, layout: Layout) -> None:
+        self._freeze.tremor = _TREMOR * layout.px_per_degree[0]
 
     def check_time(self, time: float | None) -> None:
         if time is None and self._own_clock:

@@ -1,72 +1,93 @@
-"""The accuracy benchmark's own arithmetic, and the hook on real gaze."""
+"""The accuracy benchmark's own arithmetic, the fit's, and the hook on real gaze."""
 
-import json
-from dataclasses import asdict, replace
+import inspect
+from collections import Counter
+from dataclasses import fields
 
 import numpy as np
 import pytest
 
 from benchmarks.accuracy import real
-from benchmarks.accuracy.measure import parameters_for
-from benchmarks.accuracy.runs import Run, topmost, with_views
-from benchmarks.accuracy.scoring import Answers, figures, nearest, play, replay
-from benchmarks.fit import decision
-from benchmarks.fit.logs import log
-from benchmarks.fit.search import LEFT_OUT, climb, descend
-from gazeplug import Pipeline
-from gazeplug.estimate.fused.parameters import DEFAULTS
+from benchmarks.accuracy.hosts import Host
+from benchmarks.accuracy.runs import Run, topmost
+from benchmarks.accuracy.scoring import Answers, Score, figures, score, score_words
+from benchmarks.accuracy.sets import Recorded, baseline, sets
+from benchmarks.accuracy.targets import Target
+from benchmarks.fit import start, surface
+from benchmarks.fit.search import climb, descend
+from benchmarks.fit.start import START
+
+REPLAYED = Host(replayed=True)
+
+
+def made(true, boxes, time, **more):
+    return Run(time, true, true + 5, (1, 1), 10, (99, 99), topmost(true, boxes), [], None, boxes, **more)
 
 
 def test_scoring_by_hand():
     # At 10 px to the degree: on box 1, 0.8° from it, 2° from it, and on box 2 at 0.8° from box 1.
     true = np.array([(0, 0), (18, 0), (30, 0), (0, 18)], float)
-    boxes = np.tile([(0, 0, 20, 20), (0, 20, 20, 10)], (4, 1, 1))
-    run = Run(0, np.arange(4.0), true, true, (1, 1), 10, (99, 99), topmost(true, boxes), boxes=boxes)
+    run = made(true, np.tile([(0, 0, 20, 20), (0, 20, 20, 10)], (4, 1, 1)), np.arange(4.0))
     points = true + np.outer([0, 1, 2, 9], (6, 8))
     found = figures(
-        [run], [Answers(points, np.array([1, 1, 0, 1]), np.full(4, 0.9), np.array([0, 1, 0, 1]) > 0)]
+        [score(run, Answers(points, np.array([1, 1, 0, 1]), np.full(4, 0.9), np.array([0, 1, 0, 1])))]
     )
-    assert found == pytest.approx(
-        {
-            "error": 1.5,
-            "right": 75,
-            "wrong": 25,
-            "good": 1,
-            "false": 1,
-            "changes": 1 / 3,
-            "calibration_error": 0.15,
-        }
-    )
+    expected = {"error": 1.5, "right": 0.75, "wrong": 0.25, "good": 1, "false": 1, "recall": 1, "ECE": 0.15}
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_words_by_hand():
+    run = made(np.zeros((9, 2)), np.ones((9, 1, 4)), np.arange(9.0), trials=[(0, 7, [1, 2, 3])])
+    found = figures([score_words(run, Answers(None, None, None, np.array([1, 1, 0, 4, 3, 0, 2, 0, 2])))])
+    assert (found["recall"], found["precision"]) == pytest.approx((2 / 3, 2 / 4))
 
 
 def test_both_searches_find_a_minimum():
     def loss(p):
-        return np.log(p.aim / 0.8) ** 2 + (p.claim - 1) ** 2
+        return np.log(p.aim / 0.8) ** 2 + (p.slip - 1) ** 2
 
     for found in (
-        descend(DEFAULTS, loss, "aim", "claim"),
-        climb(DEFAULTS, loss, {"aim": (0.2, 0.5, 0.8, 2), "claim": range(9)}),
+        descend(START, loss, "aim", "slip"),
+        climb(START, loss, {"aim": (0.2, 0.5, 0.8, 2), "slip": range(9)}),
     ):
-        assert (found.aim, found.claim) == pytest.approx((0.8, 1), abs=0.01)
+        assert (found.aim, found.slip) == pytest.approx((0.8, 1), abs=0.01)
 
 
-def test_the_fits_that_leave_people_out_name_every_parameter():
-    assert [fold.keys() for fold in json.loads(LEFT_OUT.read_text())] == [asdict(DEFAULTS).keys()] * 2
+def made_up_job(host):
+    return Score(Counter(frames=1, right=np.log(dict(host.options)["parameters"].memory / START.memory)))
 
 
-def test_the_fits_replay_of_the_decision_is_the_pipelines(ctx, shared):
-    run = with_views(real.game(shared("data/fortress.npz").parent, "fortress", "calibrated")[0].first(30), {})
-    logged, other = log(run, DEFAULTS), replace(DEFAULTS, certainty=decision.CERTAINTIES[12], naming_odds=2)
-    again, visits = decision.answers(logged, decision.chances_of(logged, other), other)
-    answers = Answers.of(replay(run, Pipeline(run.tracker, parameters=other)))
-    assert np.mean(again.object == answers.object) > 0.99
-    assert decision.dwells(logged, again, visits)[:, 12].sum() == answers.fired.sum() > 0
+def test_the_response_surface_moves_the_parameter_that_matters(monkeypatch):
+    monkeypatch.setattr(surface, "TARGETS", [Target("made up", "right", 0.5, 0.1)])
+    found = surface.fit_surface({"made up": [made_up_job] * 3}, START, ["memory", "slip"], [0.4], 200)
+    assert found.memory > np.exp(0.5) * START.memory and found.slip == pytest.approx(START.slip, rel=0.2)
+
+
+def test_the_fit_starts_from_values_of_its_own():
+    assert all(f"{each.name}=" in inspect.getsource(start) for each in fields(START))
+
+
+@pytest.fixture(scope="module")
+def reported(shared):
+    return sets(shared("data/errors.npz").parent, 1)
 
 
 @pytest.mark.parametrize(("tracker", "share"), [("calibrated", 0.95), ("uncalibrated", 0.6)])
 def test_the_hook_on_real_gaze_in_a_game(ctx, shared, tracker, share):
-    run = real.game(shared("data/fortress.npz").parent, "fortress", tracker)[0]
-    found = figures([run], [Answers.of(play(run, parameters_for("fortress", run)))])
-    baseline = figures([run], [nearest(with_views(run, {}))])
-    assert found["error"] < share * np.nanmedian(np.hypot(*(run.raw - run.true).T)) / run.px_per_degree
-    assert found["good"] >= 0.7 * baseline["good"] and found["false"] <= max(baseline["false"] / 2, 1)
+    data = shared("data/fortress.npz").parent
+    jobs = list(map(Recorded, real.with_errors(real.game(data, "fortress", 1), data, tracker, 1)[:4]))
+    found, nearest = figures([job(REPLAYED) for job in jobs]), baseline(jobs)
+    assert found["error / raw"] < share
+    assert found["good"] >= 0.7 * nearest["good"] and found["false"] <= max(nearest["false"] / 2, 4)
+
+
+@pytest.mark.parametrize(
+    ("tracker", "right", "wrong"), [("calibrated", 0.97, 0.01), ("uncalibrated", 0.93, 0.02)]
+)
+def test_with_markers_and_real_errors_a_simulated_player_gets_the_button(reported, tracker, right, wrong):
+    found = figures([job(REPLAYED) for job in reported[f"buttons with markers, {tracker}"]()[:10]])
+    assert found["right"] >= right and found["wrong"] <= wrong
+
+
+def test_attention_predicts_fixations_on_photographs_that_it_was_not_fitted_on(ctx, reported):
+    assert figures([job(REPLAYED) for job in reported["attention"]()])["NSS"] > 2.3

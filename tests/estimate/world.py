@@ -13,11 +13,13 @@ METHODS = ["raw", "snap", "fused"]
 
 
 def view(time, squares, objects=None, saliency=None, scale=1, **more):
-    """`squares` has the centre and side of each id. They are the salient places, unless a map is given.
+    """`squares` has the centre and side of each id, or is the id grid. They are the salient places, unless a map is given.
 
     `scale` gives the same picture more or fewer pixels.
     """
-    cells = np.zeros((150, 200), np.uint32)
+    cells, squares = (
+        (np.zeros((150, 200), np.uint32), squares) if isinstance(squares, dict) else (squares, {})
+    )
     for id, (x, y, side) in squares.items():
         left, right, top, bottom = (
             max(round((at + sign * side / 2) / 4), 0) for at in (x, y) for sign in (-1, 1)
@@ -89,5 +91,5 @@ def shifted(x, y):
 def miss(player, true, error):
     """How far the calibration alone leaves a reading from the truth, in degrees."""
     reading = (error(np.array(true)) - (400, 300)) / DEGREE
-    corrected = player.pipeline._fused.calibration.correct(tuple(reading))[0]
+    corrected = player.pipeline._fused.calibration.error(tuple(reading)).corrected(reading)
     return math.dist(corrected, np.subtract(true, (400, 300)) / DEGREE)

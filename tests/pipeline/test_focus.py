@@ -36,7 +36,7 @@ def test_leaving_just_before_the_dwell_time_fires_nothing(method):
     player = Player(method)
     for _ in range(2):
         player.play(0.55, FIRST, SQUARES)
-        player.play(0.2, NOWHERE, SQUARES)
+        player.play(0.35, NOWHERE, SQUARES)  # longer than a glance
     assert ("dwell", 1) not in player.events
 
 
@@ -54,7 +54,12 @@ def test_the_object_holds_through_a_blink_for_a_bounded_time(method, lost):
     player.play(0.25, FIRST, SQUARES)
     focuses = player.play(1, lost, SQUARES)
     assert all(focus.object == 1 for focus in focuses[:28]) and focuses[25].state == "lost"
-    assert focuses[-1] == gp.Focus(focuses[-1].time) and player.events == [("enter", 1), ("leave", 1)]
+    presence = "absent" if lost is None else "looking"  # it may yet be a deliberate blink
+    assert focuses[-1] == gp.Focus(focuses[-1].time, presence=presence) and player.events == [
+        ("enter", 1),
+        ("leave", 1),
+    ]
+    assert player.play(1, lost, SQUARES)[-1].presence == "absent"
     assert player.play(0.1, SECOND, SQUARES)[0].object == 2
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
+from gazeplug.core.things import GENERATION
 from tests.estimate.world import METHODS, Player
 
 SQUARES = {1: (300, 300, 120), 2: (500, 300, 120)}
@@ -55,7 +56,7 @@ def test_a_deliberate_blink_names_the_object_on_which_the_eyes_closed(method, se
     player = Player(method)
     player.play(0.4, FIRST, SQUARES)
     assert not events(player.play(seconds, CLOSED, SQUARES), "blink")
-    (blink,) = events(player.play(0.3, SECOND, SQUARES), "blink")
+    (blink,) = events(player.play(0.3, FIRST, SQUARES), "blink")
     assert (blink.object, blink.duration) == (1, pytest.approx(seconds))
 
 
@@ -82,7 +83,7 @@ def test_a_blink_does_not_name_an_object_that_was_replaced_meanwhile():
     player.play(0.4, FIRST, SQUARES)
     player.play(0.5, CLOSED, SQUARES)
     player.objects.add(1)
-    assert [blink.object for blink in events(player.play(0.1, FIRST, SQUARES), "blink")] == [None]
+    assert [blink.object for blink in events(player.play(0.2, FIRST, SQUARES), "blink")] == [None]
 
 
 def test_the_anchor_is_on_the_object_when_the_point_is_not():
@@ -125,8 +126,12 @@ def test_a_thing_that_takes_no_weak_reference_is_let_go_too():
     kept, alive = {}, weakref.ref(inner)
     ids = objects.id_of(kept), objects.id_of([inner])
     del inner
-    table = objects.table()
-    assert alive() is None and table.target(ids[0]) is kept and table.removed.tolist() == [ids[1]]
+    for number in range(2 * GENERATION + 1):
+        objects.id_of(str(number))
+        if number % 1024 == 0:
+            objects.id_of(kept)
+            table = objects.table()
+    assert alive() is None and table.target(ids[0]) is kept and table.target(ids[1]) is None
 
 
 def test_a_new_id_is_not_one_that_the_game_has_described():

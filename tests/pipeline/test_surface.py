@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 import gazeplug as gp
 from gazeplug.core.grid import IdGrid
 from gazeplug.estimate.base import Estimate
-from gazeplug.pipeline.surface import surface
+from gazeplug.pipeline.details import Details
 
 PLACES = st.floats(-20, 60)
 
@@ -16,7 +16,7 @@ PLACES = st.floats(-20, 60)
 def test_the_anchor_is_the_objects_nearest_sampled_pixel(cells, stride, x, y):
     layout = gp.Screen(10).layout((8 * stride, 6 * stride))
     view = gp.SceneView(0.0, layout, np.zeros((4, 4), np.float32), IdGrid(cells, stride))
-    anchor, _ = surface(view, layout, Estimate((x, y), (1.0, 3.0), 2, 1.0, {}))
+    anchor, _ = Details(view, layout, Estimate((x, y), (1.0, 3.0), 2, 1.0, {}), None).surface()
     pixels = [tuple(each) for each in np.argwhere(cells == 2)[:, ::-1] * stride + stride // 2 + 0.5]
     distances = {pixel: np.hypot(pixel[0] - x, (pixel[1] - y) / 3) for pixel in pixels}
     assert distances.get(anchor) == pytest.approx(min(distances.values(), default=None))

@@ -1,148 +1,127 @@
-"""Runs the model on a stream of fixations and views."""
+"""Runs the stages on a stream of fixations and views."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.history import History
+from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
 from gazeplug.core.table import ObjectTable
-from gazeplug.core.view import SceneView
-from gazeplug.estimate.base import Estimate
-from gazeplug.estimate.fused.calibration import Calibration
-from gazeplug.estimate.fused.decision import Decision
+from gazeplug.estimate.base import Estimate, chance_of, contenders
+from gazeplug.estimate.fused.calibration import Calibration, Segment
+from gazeplug.estimate.fused.candidates import Posterior, posterior
+from gazeplug.estimate.fused.decision import name
+from gazeplug.estimate.fused.hypotheses import Error
 from gazeplug.estimate.fused.parameters import Parameters
-from gazeplug.estimate.fused.posterior import Posterior, posterior
+from gazeplug.estimate.fused.paths import Motion
 from gazeplug.estimate.fused.prior import Prior
-from gazeplug.estimate.fused.targets import Targets, targets
 from gazeplug.eye.online.changepoint import Eye, Fixation
 
-SEGMENT = 0.4
-"""Seconds. A longer fixation updates the calibration more than once."""
-_GLANCE = 0.05  # seconds; a shorter one does not
-_MOVED = 0.4  # standard deviations by which the fixation must move before it is weighed anew
-_QUIET = (0.03, 0.07)  # the ages of the newest view at which the hook's schedule leaves a frame free
-_LONGEST_STEP = 0.1  # seconds of gaze that one reading can stand for
-
-
-class Weighed(NamedTuple):
-    """A fixation, weighed against the view that was on screen. `reading` is in degrees from the centre."""
-
-    prior: Prior
-    reading: Point
-    variance: Point
-    posterior: Posterior
-    targets: Targets
+SETTLED, SEGMENT = 0.13, 0.45
+"""Seconds. A fixation updates the calibration once it has settled, and again after each segment."""
+_MOVED = 0.6  # standard deviations by which a fixation must move before its posterior is computed anew
+_ELSEWHERE = 2.0  # degrees by which it must move before the tracker's error there is
+_HINT_ODDS = 6.0  # the most by which one click favours a calibration; not fitted, for want of real clicks
 
 
 class Fused:
-    """`prior_of` gives a view's prior."""
+    """Positions are degrees from the frame's centre.
 
-    def __init__(
-        self, accuracy: Point, parameters: Parameters, prior_of: Callable[[SceneView], Prior]
-    ) -> None:
-        self._p, self._prior_of = parameters, prior_of
-        self.calibration = Calibration(accuracy, parameters)
-        self._unlearned: tuple[Weighed, float] | None = None
+    Attributes:
+        prior, posterior: the latest.
+        reading, variance: the fixation behind that posterior, and its noise.
+        velocities: those of the prior's objects, as (2, n).
+    """
+
+    def __init__(self, accuracy: Point, parameters: Parameters) -> None:
+        self._p, self.calibration = parameters, Calibration(accuracy, parameters)
         self.interrupt()
 
     def interrupt(self) -> None:
-        """Forget the present fixation, but not the calibration."""
-        self.weighed: Weighed | None = None
-        self._began = self._segment = self._hinted = self._heard = -math.inf
-        self._decision = Decision(self._p)
-        self._allowed: tuple[tuple[object, ...], dict[int, float]] = (), {}
+        """Forget the present fixation and the objects' motion, but not the calibration."""
+        self.prior: Prior | None = None
+        self.posterior: Posterior | None = None
+        self.object: int | None = None
+        self._motion, self._velocity = Motion(self._p), (0.0, 0.0)
+        self._error: tuple[object, Point, Error] | None = None
+        self._objects: ObjectTable | None = None
+        self._learned = self._hinted = self._began = -math.inf
 
-    def estimate(
-        self, time: float, eye: Eye, latency: float, history: History, objects: ObjectTable
-    ) -> Estimate:
-        fixation, newest = eye.fixation, history.newest
-        assert fixation and newest
-        if self._unlearned and (
-            _QUIET[0] < time - newest.time < _QUIET[1] or time - self._segment > _LONGEST_STEP
-        ):
-            self._learn()
-        if fixation.began > self._began or fixation.time - self._segment > SEGMENT:
-            self._end_segment(fixation)
-        view = history.at(fixation.time - latency)
-        weighed, (moved_x, moved_y) = self._weigh(fixation, eye.noise.wander, latency, view)
+    def estimate(self, time: float, eye: Eye, latency: float, prior: Prior, objects: ObjectTable) -> Estimate:
+        fixation, view, (half_x, half_y) = eye.fixation, prior.view, prior.cells.middle
+        assert fixation
+        if prior is not self.prior:
+            self._see(prior, eye)
+        # The samples are of a moment ago, and a pursuit has gone on since.
+        (speed_x, speed_y), ahead = self._velocity, view.time + latency - fixation.mean_time
+        x, y = fixation.mean[0] + speed_x * ahead - half_x, fixation.mean[1] + speed_y * ahead - half_y
+        variance = fixation.variance[0] + eye.noise.wander[0], fixation.variance[1] + eye.noise.wander[1]
 
-        # The evidence is of a moment ago. Since then a pursuit has gone on, and the eye may have left.
-        chances = self._focusable(weighed, newest, objects)
-        if (age := time - fixation.time + latency) > 0:
-            stayed = math.exp(-self._p.leaving_rate * age)
-            chances = {id: chance * stayed for id, chance in chances.items()}
-        seconds, self._heard = min(fixation.time - self._heard, _LONGEST_STEP), fixation.time
-        (x, y), (sigma_x, sigma_y), (spread_x, spread_y) = weighed.posterior[:3]
-        decision = self._decision
-        decision.step(0.0 if eye.in_flight else seconds, chances, weighed.targets.boxes, weighed.posterior)
-        id, late, (speed_x, speed_y) = decision.object, time - view.time, weighed.targets.velocity
-        confidence = chances[id] if id else max(1 - sum(chances.values()), 0.0)
-        x += moved_x * min(sigma_x / spread_x, 1) ** 2 + speed_x * late
-        y += moved_y * min(sigma_y / spread_y, 1) ** 2 + speed_y * late
-        (width, height), (across, down) = view.layout.size, view.layout.px_per_degree
-        point = x * across + width / 2, y * down + height / 2
-        return Estimate(point, (sigma_x * across, sigma_y * down), id, confidence, chances, decision.evidence)
+        self._began = fixation.began
+        due = self._learned + SEGMENT if self._learned >= fixation.began else fixation.began + SETTLED
+        if fixation.time >= due and not eye.led:
+            seconds, self._learned = min(fixation.time - self._learned, 2 * SEGMENT), fixation.time
+            segment = Segment((x, y), variance, prior, self._weights, self._moving, seconds)
+            self.calibration.learn(segment, self._error_at((x, y)))
+        found = self.posterior
+        if found is None or _apart((x, y), self.reading, self.variance) > _MOVED**2:
+            found = self._weigh((x, y), variance, prior, fixation)
+        if objects is not self._objects:
+            self._objects, self._chances = (
+                objects,
+                contenders(view, objects.for_frame(view.objects), found.on),
+            )
+            if not eye.in_flight:
+                self.object = name(self._chances, self.object)
+            elif chance_of(self.object, self._chances) < 0.1:  # a saccade enters nothing that it flies over
+                self.object = None
+        elif self.object is None and not eye.in_flight:
+            self.object = name(self._chances, None)
+
+        late, (across, down) = time - view.time, view.layout.px_per_degree
+        x += found.point[0] - self.reading[0] + speed_x * late + half_x
+        y += found.point[1] - self.reading[1] + speed_y * late + half_y
+        sigma, velocity = (found.sigma[0] * across, found.sigma[1] * down), (speed_x * across, speed_y * down)
+        confidence = chance_of(self.object, self._chances)
+        return Estimate((x * across, y * down), sigma, self.object, confidence, self._chances, velocity)
 
     def hint(self, id: int) -> None:
         """Count the present fixation as probably at `id`. Held fire says no more than one shot."""
-        if self.weighed is None or self._hinted == self._began:
-            return
-        prior, reading, variance, *_ = self.weighed
-        for low, high in prior.boxes[..., prior.view.grid.ids == id].transpose(2, 0, 1):
-            self._hinted = self._began
-            self.calibration.hint(
-                reading, np.add(variance, (high - low) ** 2 / 12).tolist(), (low + high) / 2
-            )
+        if self.prior and self.posterior and self._hinted != self._began:
+            for at in (self.prior.view.grid.ids == id).nonzero()[0]:
+                self._hinted, variance = self._began, np.add(self.variance, self.prior.size[:, at] ** 2 / 12)
+                self.calibration.observe(
+                    self.reading, variance.tolist(), self.prior.centre[:, at], _HINT_ODDS
+                )
 
-    def _end_segment(self, fixation: Fixation) -> None:
-        if self._unlearned:
-            self._learn()
-        lasted, self._segment = fixation.time - self._segment, fixation.time
-        if self.weighed and lasted >= _GLANCE:
-            self._unlearned = self.weighed, min(lasted, 2 * SEGMENT)
-        if fixation.began > self._began:
-            self._began, self.weighed = fixation.began, None
+    def _see(self, prior: Prior, eye: Eye) -> None:
+        """Weigh a new view's objects by how they and the eye have moved."""
+        motion = self._motion.step(prior, eye)
+        self.prior, self.posterior, self.velocities = prior, None, motion[:2]
+        weights, self._moving = prior.in_motion(self.velocities)
+        followed = 0.5 * np.exp(
+            np.minimum(motion[2], 12)
+        )  # a look at a moving object may or may not keep pace
+        likelihood = followed + 0.5
+        self._weights: Floats = weights * likelihood
+        self._followed = followed / likelihood * self._moving
 
-    def _learn(self) -> None:
-        assert self._unlearned
-        (weighed, seconds), self._unlearned = self._unlearned, None
-        self.calibration.learn(weighed.reading, weighed.variance, weighed.prior, seconds)
+    def _error_at(self, reading: Point) -> Error:
+        table, known = self.calibration.table, self._error
+        if known is None or known[0] is not table or math.dist(reading, known[1]) > _ELSEWHERE:
+            self._error = known = table, reading, self.calibration.error(reading)
+        return known[2]
 
-    def _weigh(
-        self, fixation: Fixation, wander: Point, latency: float, view: SceneView
-    ) -> tuple[Weighed, Point]:
-        """The fixation's posterior, and by how much the fixation has moved since that was computed."""
-        last, (width, height), (across, down) = self.weighed, view.layout.size, view.layout.px_per_degree
-        (speed_x, speed_y), own = last.targets[2:] if last else ((0.0, 0.0), 0.0)
-        ahead = view.time + latency - fixation.mean_time  # brings the fixation's mean to the view's moment
-        x = fixation.mean[0] + speed_x * ahead - width / 2 / across
-        y = fixation.mean[1] + speed_y * ahead - height / 2 / down
-        if last and last.prior.view is view:
-            moved, spread = (x - last.reading[0], y - last.reading[1]), last.posterior.spread
-            if math.hypot(moved[0] / spread[0], moved[1] / spread[1]) < _MOVED:
-                return last, moved
-        variance = (
-            fixation.variance[0] + wander[0] + own * fixation.velocity_variance[0] * ahead**2,
-            fixation.variance[1] + wander[1] + own * fixation.velocity_variance[1] * ahead**2,
-        )
-        prior = self._prior_of(view)
-        found = posterior(prior, self.calibration, (x, y), variance, self._p)
-        self.weighed = Weighed(prior, (x, y), variance, found, targets(found, prior, fixation, self._p))
-        return self.weighed, (0.0, 0.0)
+    def _weigh(self, reading: Point, variance: Point, prior: Prior, fixation: Fixation) -> Posterior:
+        self.reading, self.variance, self._objects = reading, variance, None
+        error, odds = self._error_at(reading), self.calibration.object_odds
+        self.posterior = found = posterior(reading, variance, error, prior, self._weights, odds, self._p)
+        # An object's velocity is much better known than the eye's own.
+        following = (found.on + found.beside) * self._followed
+        (x, y), own = self.velocities.dot(following).tolist(), max(1 - following.sum(), 0) * fixation.moving
+        self._velocity = x + float(own) * fixation.velocity[0], y + float(own) * fixation.velocity[1]
+        return found
 
-    def _focusable(self, weighed: Weighed, newest: SceneView, objects: ObjectTable) -> dict[int, float]:
-        """The chances of the objects that have been neither removed nor hidden since the weighed view."""
-        view, chances = weighed.prior.view, weighed.targets.chances
-        if objects is view.objects and view is newest:
-            return chances
-        if self._allowed[0] != (key := (weighed.prior, weighed.reading, newest, objects.roster)):
-            self._table = objects  # keeps the roster's arrays alive
-            objects, there = objects.for_frame(view.objects), newest.grid.ids
-            self._allowed = (
-                key,
-                {id: each for id, each in chances.items() if objects.can_focus(id) and id in there},
-            )
-        return self._allowed[1]
+
+def _apart(a: Point, b: Point, variance: Point) -> float:
+    return (a[0] - b[0]) ** 2 / variance[0] + (a[1] - b[1]) ** 2 / variance[1]

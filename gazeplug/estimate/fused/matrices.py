@@ -46,3 +46,10 @@ class Filter:
 
     def __call__(self, image: Map) -> Map:
         return product(self._down, image, self._across)
+
+
+def blur(cells: int, texels: int, sigma: float) -> Map:
+    """The matrix that blurs a row of `texels` by `sigma` cells and resamples it to `cells`."""
+    ratio = texels / cells
+    kernel = gaussians(texels, (np.arange(cells) + 0.5) * ratio, max(sigma * ratio, 0.4))
+    return kernel / kernel.sum(1, keepdims=True)

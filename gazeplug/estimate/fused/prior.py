@@ -1,137 +1,113 @@
-"""Where the eye goes in one view, before any tracker is asked: a mixture of five kinds of fixation."""
+"""Where the eye goes in one view, before any tracker is asked.
 
+The prior is a mixture of looks at each object, beside each object, at salient detail without an id, and
+anywhere. Its weights are only relative to each other, so nothing but `detail` has to cover the whole frame.
+"""
+
+import math
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gazeplug.core.grid import Floats, Indices
+from gazeplug.core.samples import Point
 from gazeplug.core.view import SceneView
-from gazeplug.estimate.fused.geometry import geometry
-from gazeplug.estimate.fused.matrices import Map, gaussians, product
+from gazeplug.estimate.fused.ground import cells_of
+from gazeplug.estimate.fused.matrices import Map
 from gazeplug.estimate.fused.parameters import Parameters
-from gazeplug.estimate.fused.player import WEIGHTS
 
-KINDS = ("on an object", "beside an object", "on something salient without an id", "anywhere", "off screen")
-SALIENCY_INTERVAL = 0.25
-"""Seconds for which what was found in a saliency map is used again."""
-
-_FASTEST = 60.0  # degrees a second; an object that moves faster has jumped
-_OWN_KERNELS = 32  # of more objects than this, only the largest get a kernel of their own size
+DETAIL_INTERVAL = 0.35
+"""Seconds for which the detail that was found in one view serves later ones."""
+_FOVEA = math.pi  # square degrees that are added to each area, since no eye rests on a point
+_WALKING = 1.0  # degrees a second at which an object counts as half moving
 
 
 class _Detail(NamedTuple):
-    """What the saliency map shows between the objects, and the centre bias that such a scene has."""
-
     time: float
-    map: Map
-    component: Map
+    density: Map | None
     clutter: float
-    bias: Map
+    mean: float
 
 
 class Prior:
-    """One view's mixture components. `earlier` is the prior of an earlier view, if there is one.
+    """Positions are degrees from the frame's centre, and columns are for `view.grid.ids`.
+
+    Args:
+        semantic: an importance map's factor on each object.
+        earlier: the prior of an earlier view, if there is one.
 
     Attributes:
-        components: the mass in each cell of the first four of `KINDS`, as (4, cells).
-        masses: the total of each of `KINDS`. Off screen, it is spread over as much area as the frame has.
-        covered, detail: for each cell, 1 if it is on an object, and up to 1 for something salient on none.
-        clutter: the mean of `detail` between the objects.
-        boxes: for each of `view.grid.ids`, in degrees from the frame's centre, as (low and high, x and y, n).
-        area, velocity: of each, in square degrees and as (2, n) degrees a second.
-        velocity_variance: what the id grid's spacing adds to each velocity, much between close views.
-        moving: from 0 for a still object to 1.
+        centre, size, scatter: of each object, as (2, n); the last is the variance of looks at its centre.
+        area, weight: its square degrees, and its prior weight while it is still.
+        centred: the share of that weight which is on its centre.
+        detail: the density of looks at salient detail in each of `cells`; None if there is no picture.
+        anywhere: the density of looks at nothing in particular.
+        ground: that with the mean of `detail`, which cannot be seen close to an object.
     """
 
     def __init__(
         self, view: SceneView, p: Parameters, semantic: Floats | None = None, earlier: "Prior | None" = None
     ) -> None:
-        self.view, grid, layout = view, view.grid, view.layout
-        self.geometry = at = geometry(layout.size, layout.px_per_degree, view.saliency.shape, p)
-        self.boxes = grid.box.T.reshape(2, 2, -1) * at.per_pixel - at.half
-        self.area = grid.area * at.pixel_area
-        self.velocity = velocity = view.screen_velocity.T * at.per_pixel
-        seconds = view.time - view.before[0] if view.before else 0.0
-        self.velocity_variance = at.pixel_area * (grid.stride / seconds) ** 2 / 6 if seconds > 0 else 0.0
-        squared = velocity[0] ** 2 + velocity[1] ** 2
-        velocity *= (followed := squared < _FASTEST**2)
-        self.moving = followed * squared / (squared + 1)
-        area = self.area + p.least_area
-        pull = area**p.size_exponent * view.foreground * (1 + p.moving_gain * self.moving)
-        if semantic is not None:
-            pull *= semantic
+        self.view, self._p, grid, layout = view, p, view.grid, view.layout
+        self.cells = cells = cells_of(layout.size, layout.px_per_degree, view.saliency.shape)
+        box, own = grid.box.T, view.foreground
+        self.centre = grid.centre.T * cells.per_pixel - cells.half
+        self.size = (box[2:] - box[:2]) * cells.per_pixel
+        self.scatter = (p.scatter * self.size) ** 2 + p.aim**2
+        self.area = grid.area * cells.pixel_area
+        self.weight = (self.area + _FOVEA) ** p.size_exponent * (own if semantic is None else own * semantic)
 
-        maps = np.empty((4, *at.shape), np.float32)
-        centres = (grid.centre.T * at.cells_per_pixel).astype(np.float32)
-        column, row = np.minimum(centres, at.last).astype(np.intp)
-        cells = row * at.shape[1] + column
-        self._on_objects(maps[0], pull.astype(np.float32), centres, cells, p)
-        np.multiply(at.beside(maps[0]), p.beside, out=maps[1])
-
-        found = earlier._detail if earlier and earlier.geometry is at else None
-        if found is None or not 0 <= view.time - found.time < SALIENCY_INTERVAL:
-            found = self._find_detail(cells, p)
+        found = earlier._detail if earlier and earlier.cells is cells else None
+        if found is None or not 0 <= view.time - found.time < DETAIL_INTERVAL:
+            found = self._find_detail()
         self._detail: _Detail = found
-        self.detail, self.clutter = found.map, found.clutter
-        maps[:2] *= found.bias
-        maps[2], maps[3] = found.component, at.anywhere
-        self.components = maps.reshape(4, -1)
-        self.masses = np.array([*self.components.dot(at.ones).tolist(), p.off_screen])
-        self._mixed: tuple[Floats, tuple[Map, float]] | None = None
+        self.detail, self.anywhere = found.density, p.anywhere / cells.frame_area
+        self.ground = self.anywhere + found.mean
+        # In a picture that is full of detail, a look close to an object is seldom meant for it. And an
+        # object that does not fill its box, such as a wire, may have nothing at its centre.
+        self.fill = self.area / (self.size[0] * self.size[1])
+        self.centred = self.fill * (p.centred * math.exp(-p.centred_by_clutter * found.clutter))
 
     @cached_property
-    def covered(self) -> Map:
-        grid = self.view.grid
-        places = grid.ids.searchsorted(grid.sampled(*self.geometry.pixels), "right")
-        return np.append(False, self.view.foreground).astype(np.float32).take(places)
+    def blocks(self) -> tuple[Map, Indices]:
+        """The edges of the rectangles that make up the objects, and their owners, as in `IdGrid.blocks`."""
+        grid, own, cells = self.view.grid, self.view.foreground, self.cells
+        _, _, owner, edges = grid.blocks
+        if not own.all():
+            kept = own.take(owner)
+            edges, owner = edges.compress(kept, 2), owner[kept]
+        return (edges * (cells.per_pixel * grid.stride) - cells.half).astype(np.float32), owner
 
-    def mixed(self, player: Floats) -> tuple[Map, float]:
-        """The chance of each cell, and of as much area off screen, given a `Player`'s chances."""
-        if self._mixed is None or self._mixed[0] is not player:
-            shares = (player / WEIGHTS.dot(self.masses)).dot(WEIGHTS)
-            inside = shares[:4].astype(np.float32).dot(self.components).reshape(self.geometry.shape)
-            self._mixed = player, (inside, shares.item(4) * self.masses.item(4) / inside.size)
-        return self._mixed[1]
+    def in_motion(self, velocity: Floats) -> tuple[Floats, Floats]:
+        """The weights at (2, n) degrees a second, and how far each object is moving, from 0 to 1."""
+        squared = velocity[0] ** 2 + velocity[1] ** 2
+        moving = squared / (squared + _WALKING**2)
+        return self.weight * (1 + self._p.moving_gain * moving), moving
 
-    def _on_objects(self, out: Map, pull: Map, centres: Map, cells: Indices, p: Parameters) -> None:
-        """A Gaussian kernel on each object's centre, with the mass `pull`."""
-        at, (rows, columns) = self.geometry, out.shape
-        spread, shared = (self.boxes[1] - self.boxes[0]) * (0.5 * p.centre_spread / at.cell), None
-        if len(pull) > _OWN_KERNELS:
-            largest = ((spread[0] + spread[1]) * (pull > 0)).argpartition(-_OWN_KERNELS)[-_OWN_KERNELS:]
-            rest, pull, centres, spread = (
-                pull,
-                pull.take(largest),
-                centres.take(largest, 1),
-                spread.take(largest, 1),
-            )
-            rest[largest] = 0
-            shared = at.aim(np.bincount(cells, rest, out.size).astype(np.float32).reshape(rows, columns))
-        across, down = gaussians(max(rows, columns), centres, np.hypot(spread, at.aim_cells))
-        out[:] = product(down[:, :rows].T * pull, across[:, :columns])
-        if shared is not None:
-            out += shared
+    def beside(self, place: Point, variance: Point) -> Floats:
+        """The density of looks beside each object, over its weight, at a place known to `variance`."""
+        spread = self._p.beside_spread**2
+        given = np.array([place, (variance[0] + spread, variance[1] + spread)])[..., None]
+        total = self.scatter + given[1]
+        squared = (self.centre - given[0]) ** 2 / total
+        # A Student distribution, so that even a far object keeps a chance that motion can raise.
+        tail = 1 + (squared[0] + squared[1]) / 6
+        tail *= tail
+        return self._p.beside / (2 * math.pi) / (tail * tail * np.sqrt(total[0] * total[1]))
 
-    def _find_detail(self, cells: Indices, p: Parameters) -> _Detail:
-        at, (rows, columns) = self.geometry, self.geometry.shape
-        # Saliency is coarse, so what it shows just outside an object is the object's own edge.
-        covered = self.covered.copy()
-        covered.ravel()[cells] += self.view.foreground
-        ground = at.neighbours(covered) == 0
-        both = at.contrast(self.view.saliency)
-        detail = np.maximum(both[:rows, :columns] - both[rows:, columns:], 1e-6) * ground
-        detail *= detail
-        detail /= detail + p.salient_contrast**2
-        detailed = float(detail.sum())
-        clutter = detailed / (np.count_nonzero(ground) + 0.1 * detail.size)
-        bias = np.exp(at.eccentricity * (-p.clutter_centre_bias * clutter))
+    def detail_at(self, sites: Map) -> Any:
+        """`detail` at each pairing of (2, n) `sites`, as (y, x)."""
+        if self.detail is None:
+            return 0.0
+        column, row = self.cells.at(sites)
+        return self.detail[row[:, None], column]
+
+    def _find_detail(self) -> _Detail:
+        p, view = self._p, self.view
+        if not view.saliency.any():
+            return _Detail(view.time, None, 0.0, 0.0)
+        found, clutter = self.cells.detail(view, self.centre, p.salient_contrast)
         # All of it together draws the eye as an object of its area would.
-        pull = p.salient * (detailed * at.cell_area + p.least_area) ** (p.size_exponent - 1) * at.cell_area
-        return _Detail(
-            self.view.time,
-            np.minimum(at.aim(detail) * p.salient_gain, 1) * ground,
-            at.salient(detail + 1e-9) * bias * pull,
-            clutter,
-            bias,
-        )
+        density = p.salient * (float(found.sum()) * self.cells.area + _FOVEA) ** (p.size_exponent - 1)
+        return _Detail(view.time, found * density, clutter, clutter * density)

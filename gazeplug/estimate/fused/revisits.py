@@ -1,57 +1,19 @@
-"""Counts returns to a place. As in a Pólya urn, habit explains a return, whatever the tracker's offset is."""
-
-import math
+"""The effective sample size of fixations: a return to one place says little that is new."""
 
 import numpy as np
 
-from gazeplug.core.samples import Point
-from gazeplug.estimate.fused.parameters import Parameters
-from gazeplug.estimate.fused.prior import Prior
-
-_KEPT = 256  # fixation segments: about two minutes
+_KEPT = 128  # fixation segments: about a minute
 
 
 class Revisits:
-    """A place is a point of the screen with the same nearest object at the same point.
+    """A place is a point of the screen with the nearest object at the same point. Points are complex."""
 
-    For a moving object it is also a point relative to that object, for as long as a pursuit lasts.
-    """
+    def __init__(self) -> None:
+        self._places, self._count = np.full((2, _KEPT), 1e9, complex), 0
 
-    def __init__(self, parameters: Parameters) -> None:
-        self._p, self._count = parameters, 0
-        # Positions are complex: of the fixation, of the nearest object, and of the one from the other.
-        self._places = np.zeros((3, _KEPT), complex)
-        self._ids = np.zeros(_KEPT, np.uint32)
-        self._weights, self._recent = np.zeros(_KEPT), np.zeros(_KEPT)
-        p = parameters
-        self._radii = np.array([[p.revisit_radius], [p.revisit_object_radius], [p.pursuit_radius]])
-
-    def novelty(self, place: Point, prior: Prior, weight: float, seconds: float) -> float:
-        """Note a fixation segment. Returns 1 for a new place, and less for each earlier segment there."""
-        p, here, id, nearest, moving = self._p, complex(*place), 0, 0j, 0.0
-        if len(places := prior.view.foreground.nonzero()[0]):
-            x, y = prior.boxes.take(places, 2).mean(0)
-            at = np.hypot(x - place[0], y - place[1]).argmin()
-            id, nearest, moving = (
-                prior.view.grid.ids[places[at]],
-                complex(x[at], y[at]),
-                prior.moving[places[at]],
-            )
-        now = np.array([here, nearest, here - nearest])
-        same = np.exp(-0.5 * np.minimum(abs(self._places - now[:, None]) / self._radii, 8) ** 2)
-        self._recent *= math.exp(-seconds / p.pursuit_memory)
-        self._recent[self._recent < 1e-3] = 0
-        pursued = p.pursuit_count * moving * self._recent.dot(same[2] * (self._ids == id))
-        revisits = max(self._weights.dot(same[0] * same[1]), pursued)
-        slot, self._count = self._count % _KEPT, self._count + 1
-        self._places[:, slot], self._ids[slot], self._weights[slot], self._recent[slot] = (
-            now,
-            id,
-            weight,
-            weight,
-        )
-        return float(1 + revisits / p.revisit_count) ** -2
-
-    def recount(self, factor: float) -> None:
-        """Let the latest segment count `factor` times as much against its place."""
-        self._weights[(self._count - 1) % _KEPT] *= factor
+    def count(self, gaze: complex, nearest: complex, variance: float) -> float:
+        """Note a segment, and say how many earlier ones were at its place."""
+        here = np.array([[gaze], [nearest]])
+        apart = abs(self._places - here) ** 2
+        self._places[:, self._count % _KEPT], self._count = here[:, 0], self._count + 1
+        return float(np.exp(np.maximum((apart[0] + apart[1]) * (-0.25 / variance), -30)).sum())

@@ -10,7 +10,7 @@ from gazeplug.estimate.fused.calibration import Calibration
 from gazeplug.eye.online.noise import Noise
 
 VERSION = 1
-_SAME_PLAYER = 0.8  # the chance that a saved state still holds; the rest of the belief starts afresh
+_SAME_PLAYER = 1.5  # how much likelier a saved calibration is than the likeliest one that was not saved
 _LIMITS = {
     "offset": (-180, 180),
     "offset_sd": (0, 180),
@@ -21,13 +21,9 @@ _LIMITS = {
 
 
 def save_state(calibration: Calibration, noise: Noise) -> dict[str, Any]:
-    """Pairs are for x and y, in degrees. The offset includes the player's own bias, as the table's does."""
-    weights, state = calibration.marginals[:, 0], {}
-    for name, values in (("offset", calibration.tracker.offset), ("gain", calibration.tracker.gain)):
-        peak = weights**2 / (weights**2).sum(1, keepdims=True)
-        state[name] = mean = (peak * values).sum(1)
-        state[f"{name}_sd"] = np.sqrt(2 * (peak * (values - mean[:, None]) ** 2).sum(1))
-    state["jitter"] = np.sqrt(noise.jitter).clip(*_LIMITS["jitter"])
+    """Pairs are for x and y, in degrees."""
+    jitter = np.sqrt(noise.jitter).clip(*_LIMITS["jitter"])
+    state = dict(zip(_LIMITS, [*calibration.hypotheses.moments(calibration.table), jitter], strict=True))
     pairs = {name: [round(value, 4) for value in values.tolist()] for name, values in state.items()}
     return {"version": VERSION, **pairs, "autocorrelation": round(noise.autocorrelation, 4)}
 
@@ -43,8 +39,10 @@ def load_state(state: object, calibration: Calibration, noise: Noise) -> None:
         for name, limits in _LIMITS.items()
     )
     autocorrelation = number("state['autocorrelation']", state.get("autocorrelation"), -1, 1)
-    tracker = calibration.tracker
-    # Nobody sits down in quite the same place twice.
-    saved = tracker.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
-    calibration.believe(_SAME_PLAYER * saved + (1 - _SAME_PLAYER) * tracker.prior())
+    at = calibration.hypotheses
+    # Nobody sits down in quite the same place twice, and this may be somebody else.
+    saved = at.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
+    saved *= _SAME_PLAYER * (at.prior / at.flat).max() / (saved / at.flat).max()
+    prior = at.prior + saved
+    calibration.restart(prior / prior.sum())
     noise.assume((jitter.item(0) ** 2, jitter.item(1) ** 2), autocorrelation)

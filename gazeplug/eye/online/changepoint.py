@@ -5,21 +5,22 @@ or pursuit. A few run-length hypotheses are kept, each with a Kalman filter of p
 weighed by how well they predicted the readings since.
 """
 
+import itertools
 import math
+from collections import deque
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gazeplug.core.focus import State
 from gazeplug.core.samples import Point
-from gazeplug.eye.online.noise import Noise
-
-if TYPE_CHECKING:
-    from gazeplug.estimate.fused.parameters import Parameters
+from gazeplug.eye.online.noise import WANDER_TIME, Noise
+from gazeplug.eye.online.parameters import EyeParameters
 
 READING = 0.012
 """Seconds. Faster samples are averaged, so that cost and behaviour do not depend on the rate."""
 _HYPOTHESES = 4
 _SWITCH_RATE = 1.5  # changes between fixation and pursuit in a second, with no saccade between
+_STEADY_PURSUIT = 16.0  # seconds in which a pursuit's velocity changes by as much as its usual speed
 _SLOWEST_PURSUIT = 1.5  # degrees a second
 
 
@@ -66,17 +67,20 @@ class Eye:
 
     Attributes:
         in_flight: whether a saccade has gone on for more than one reading, so that no fixation has begun.
+        led: set it while the eye follows a marker, whose curves would pass for noise.
+        path: the last two seconds or so of readings, as time, x and y.
     """
 
-    def __init__(self, accuracy: Point, parameters: "Parameters") -> None:
+    def __init__(self, accuracy: Point, parameters: EyeParameters) -> None:
         self._p, self.noise = parameters, Noise(accuracy, parameters)
         self.interrupt()
 
     def interrupt(self) -> None:
         """Forget the path, but not the jitter."""
         self.state: State = "fixation"
-        self.in_flight = False
+        self.in_flight = self.led = False
         self.fixation: Fixation | None = None
+        self.path: deque[tuple[float, float, float]] = deque(maxlen=160)
         self._runs: list[_Run] = []
         self._latest = (-math.inf, 0.0, 0.0)
         self._closed = -math.inf
@@ -92,14 +96,19 @@ class Eye:
             self._closed, self._bin = time, (0, 0.0, 0.0, 0.0)
             self._read(sum_time / count, sum_x / count, sum_y / count)
 
+    def since(self, time: float) -> list[tuple[float, float, float]]:
+        """The part of `path` after `time`, newest first."""
+        return list(itertools.takewhile(lambda point: point[0] > time, reversed(self.path)))
+
     def _read(self, time: float, x: float, y: float) -> None:
         p, (then, last_x, last_y) = self._p, self._latest
         self._latest = time, x, y
+        self.path.append(self._latest)
         step, runs, before = time - then, self._runs, self.fixation
         jumped = 1.0
         if before:
             moved = x - last_x, y - last_y
-            if step < 0.1:
+            if step < 0.1 and not self.led:
                 gone = before.moving * step
                 self.noise.learn(moved[0] - gone * before.velocity[0], moved[1] - gone * before.velocity[1])
             chance = 1 - math.exp(-p.saccade_rate * step)
@@ -165,18 +174,18 @@ class Eye:
 
 
 def _kalman(
-    axis: Filter, reading: float, step: float, jitter: float, wander: float, p: "Parameters"
+    axis: Filter, reading: float, step: float, jitter: float, wander: float, p: EyeParameters
 ) -> tuple[Filter, float, float]:
     """One step of a filter, with the reading's density if the eye is still and if it is moving."""
     position, velocity, pp, pv, vv = axis
-    drift = 2 * wander * min(step / p.wander_time, 1)
+    drift = 2 * wander * min(step / WANDER_TIME, 1)
     # A still eye is the same filter, given that the velocity is zero.
     still = _normal(reading - position + pv / vv * velocity, pp - pv * pv / vv + drift + jitter)
     error = reading - position - velocity * step
     pp, pv, vv = (
         pp + step * (2 * pv + step * vv) + drift,
         pv + step * vv,
-        vv + p.pursuit_acceleration**2 * step,
+        vv + p.pursuit_speed**2 / _STEADY_PURSUIT * step,
     )
     total = pp + jitter
     position, velocity = reading - jitter / total * error, velocity + pv / total * error

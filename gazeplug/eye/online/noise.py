@@ -1,18 +1,18 @@
 """A tracker's noise, learned from the steps between its readings. Everything here is in degrees."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gazeplug.core.samples import Point
+from gazeplug.eye.online.parameters import EyeParameters
 
-if TYPE_CHECKING:
-    from gazeplug.estimate.fused.parameters import Parameters
-
+WANDER_TIME = 1.0
+"""Seconds in which wander forgets itself: about a fixation's, since most of it depends on the place."""
 _LEAST_JITTER = 0.04**2
 _SACCADE = 10.0  # a squared step, in variances, above which it is probably no noise
 _FIRST_STEPS, _STEPS = 4, 120  # the pseudo-count of the first value, and how many steps are remembered
 _TYPICAL = -0.3  # `autocorrelation` is near -0.35 for white noise, and above -0.15 for a smoothed error
-_AUTOCORRELATION_RATE = 0.015
+_FIRST_PAIRS, _PAIRS = 40, 300  # the same for it
 
 
 class Noise:
@@ -24,7 +24,7 @@ class Noise:
         wander: the variance of the slow error, which no averaging within one fixation removes.
     """
 
-    def __init__(self, accuracy: Point, parameters: "Parameters") -> None:
+    def __init__(self, accuracy: Point, parameters: EyeParameters) -> None:
         self._p, self._accuracy = parameters, math.sqrt(accuracy[0] * accuracy[1])
         self._last: Point | None = None
         x, y = (min(0.6 * value, 0.6) ** 2 + _LEAST_JITTER for value in accuracy)
@@ -32,7 +32,7 @@ class Noise:
 
     def assume(self, jitter: Point, autocorrelation: float) -> None:
         """Start from these values."""
-        self._steps = _FIRST_STEPS
+        self._steps, self._pairs = _FIRST_STEPS, _FIRST_PAIRS
         self._set(max(jitter[0], _LEAST_JITTER), max(jitter[1], _LEAST_JITTER), autocorrelation)
 
     def learn(self, step_x: float, step_y: float) -> None:
@@ -46,7 +46,8 @@ class Noise:
             xx, yy, self._last = min(xx, 2), min(yy, 2), None
         elif last and xx + yy:
             product = 2 * (x * last[0] + y * last[1]) / (xx + yy + last[0] ** 2 + last[1] ** 2)
-            autocorrelation += min(rate, _AUTOCORRELATION_RATE) * (product - autocorrelation)
+            self._pairs = min(self._pairs + 1, _PAIRS)
+            autocorrelation += (product - autocorrelation) / self._pairs
         jitter_x, jitter_y = jitter_x * (1 + rate * (xx - 1)), jitter_y * (1 + rate * (yy - 1))
         self._set(max(jitter_x, _LEAST_JITTER), max(jitter_y, _LEAST_JITTER), autocorrelation)
 
@@ -58,7 +59,12 @@ class Noise:
         )
 
 
-def wander(jitter: Any, accuracy: Any, autocorrelation: Any, p: "Parameters") -> Any:
-    """Wander cannot be told from small eye movements, so it is a log-linear regression on what can."""
+def wander(jitter: Any, accuracy: Any, autocorrelation: Any, p: EyeParameters) -> Any:
+    """Wander cannot be told from small eye movements, so it is a logistic regression on what can.
+
+    Its ceiling is the whole of the stated error, or the jitter of a tracker that is worse than it states.
+    """
+    whole = math.pi / 2 * accuracy**2 + jitter
     smoothness = math.e ** (p.wander_by_autocorrelation * (autocorrelation - _TYPICAL))
-    return p.wander * jitter**p.wander_by_jitter * accuracy**p.wander_by_accuracy * smoothness
+    odds = p.wander * (jitter / whole) ** 0.5 * smoothness
+    return whole * odds / (1 + odds)

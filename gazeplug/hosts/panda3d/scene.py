@@ -53,6 +53,7 @@ class SceneHook:
 
     Attributes:
         player: passed to each `hook.update`.
+        draws_feedback: whether to call `hook.draw_feedback` in each frame. With `hook.markers`, it always is.
     """
 
     def __init__(
@@ -65,6 +66,7 @@ class SceneHook:
         threshold: float = 0.25,
     ) -> None:
         self.player: Mapping[str, float] | None = None
+        self.draws_feedback = False
         self._base, self.hook, self._items, self._on_focus = base, hook, items, on_focus
         self._outcomes: list[Focus | Exception] = []
         opacity = glsl.source("panda3d_opacity.glsl")
@@ -159,6 +161,8 @@ class SceneHook:
     def _update(self, _: Any) -> None:
         ids, self._drawn = self._items.texture if self._drawn else None, False
         self._outcomes.append(self.hook.update(ids=ids, player=self.player))
+        if self.hook.markers or self.draws_feedback:
+            self.hook.draw_feedback()
 
     def _prepare(self, task: Any) -> int:
         if self._base.win:

@@ -49,6 +49,10 @@ class PygameScreen(WindowScreen):
         x, y = pygame.mouse.get_pos()
         return x / surface.get_width(), y / surface.get_height()
 
+    def surface(self) -> object:
+        surface = pygame.display.get_surface()
+        return pygame.surfarray.pixels3d(surface).swapaxes(0, 1) if surface and not self.uses_gl else None
+
     def canvas(self) -> Canvas:
         return super().canvas() if self.uses_gl else SurfaceCanvas()
 

@@ -81,7 +81,7 @@ def _key(path: Path) -> str:
 @cache
 def _code() -> str:
     digest, package = hashlib.sha256(), Path(__file__).parents[2]
-    for layer in ("study", "core", "eye", "importance", "recording"):
+    for layer in ("study", "core", "estimate", "eye", "importance", "recording"):
         for file in sorted((package / layer).rglob("*.py")):
             digest.update(file.read_bytes())
     return digest.hexdigest()

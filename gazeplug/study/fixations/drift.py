@@ -1,24 +1,28 @@
 """Finds a tracker's drift after the fact, with the model of `fused` and a prior that knows no tags."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats
+from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Point
 from gazeplug.estimate.base import SIGMA_PER_ACCURACY
+from gazeplug.estimate.fused.calibration import Calibration, Segment
 from gazeplug.estimate.fused.parameters import DEFAULTS
 from gazeplug.estimate.fused.prior import Prior
-from gazeplug.estimate.fused.smoother import Segment, smooth
 from gazeplug.eye.online.changepoint import READING, Eye
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations.pairs import Pairs, eye_in_degrees
+from gazeplug.study.fixations.shifts import Shifts
 
 STEP = 1.0
 """Seconds between the rows of a `Drift`."""
-CONVINCING = 3.0
-"""The log odds that gaze follows the scene at all, below which nothing is estimated."""
+_FOLLOWS = 0.25  # `Calibration.object_odds` below which the gaze does not follow the objects
+_CLEAR = 1.5  # standard deviations from none, below which an offset or a gain cannot be told from a habit
+_AT_ONCE = replace(DEFAULTS, memory=math.inf, shift_rate=DEFAULTS.shift_rate / 10)
 _SLOT = 1.5  # seconds; only the longest fixation segment that begins in each is used, to save time
 _LEAST_SLOTS = 200  # a short recording needs all of its evidence
 _NOISE_SECONDS = 8.0  # of gaze from the middle of a recording, which give the tracker's noise
@@ -65,22 +69,48 @@ def find_drift(recording: Recording, pairs: Pairs) -> Drift:
     if not len(pairs.start):
         return NO_CLUE
     accuracy: Point = pairs.error.item(0, 0), pairs.error.item(0, 1)
-    steps = list(smooth(_segments(recording, pairs, accuracy), accuracy, DEFAULTS))
-    if sum(step.fit for step in steps) < CONVINCING:
-        return NO_CLUE
-    known, variance, moments, _ = map(np.array, zip(*steps, strict=True))
-    time = np.arange(STEP / 2, max(recording.end - recording.start, STEP), STEP)
-    error = np.sqrt(variance + moments[..., 2]) / SIGMA_PER_ACCURACY
-    offset, gain, error = (
-        _interpolated(time, known, each) for each in (moments[..., 0], moments[..., 1], error)
+    known, shifts, calibration = (
+        _chosen(recording, pairs, accuracy),
+        Shifts(),
+        Calibration(accuracy, _AT_ONCE),
     )
+    for segment in _segments(recording, known, saliency=False):
+        shifts.add(segment)
+    moved = shifts.found()
+    for segment, shift in zip(_segments(recording, known, saliency=True), moved, strict=True):
+        x, y = np.subtract(segment.reading, shift).tolist()
+        calibration.learn(segment._replace(reading=(x, y)), calibration.error((x, y)))
+
+    start, gain, gain_sigma = (
+        calibration.error((0, 0)),
+        *calibration.hypotheses.moments(calibration.table)[2:],
+    )
+    offset, sigma = np.array(start.median), np.sqrt(start.variance)
+    clear = np.hypot(*(offset / sigma)) > _CLEAR
+    if not clear and calibration.object_odds < _FOLLOWS:
+        return NO_CLUE
+    gain = gain * (abs(gain) > _CLEAR * gain_sigma)
+    time = np.arange(STEP / 2, max(recording.end - recording.start, STEP), STEP)
+    error = np.sqrt(known.variance + sigma**2 + (0 if clear else offset**2)) / SIGMA_PER_ACCURACY
+    offset = _interpolated(time, known.time, offset * clear + moved * (1 - gain))
+    gain, error = np.tile(gain, (len(time), 1)), _interpolated(time, known.time, error)
     middle = (
         recording.size_at(time + recording.start) / recording.px_per_degree_at(time + recording.start) / 2
     )
     return Drift(time, offset, gain, middle, error)
 
 
-def _segments(recording: Recording, pairs: Pairs, accuracy: Point) -> Iterator[Segment]:
+class _Chosen(NamedTuple):
+    """The segments that are used: each one's middle view, and where the eye was in it."""
+
+    time: Floats
+    view: Indices
+    centre: Floats
+    variance: Floats
+    seconds: Floats
+
+
+def _chosen(recording: Recording, pairs: Pairs, accuracy: Point) -> _Chosen:
     gaze, eye = eye_in_degrees(recording), Eye(accuracy, DEFAULTS)
     seen = np.stack([gaze.time, gaze.x, gaze.y], 1)[np.isfinite(gaze.x)]
     interval = max(float(np.median(np.diff(seen[:, 0]))), READING)
@@ -97,16 +127,17 @@ def _segments(recording: Recording, pairs: Pairs, accuracy: Point) -> Iterator[S
     )
     variance = eye.noise.wander + np.outer(np.minimum(interval / duration, 1), eye.noise.jitter)
     seconds = np.diff(start, append=np.inf).clip(max=2 * _SLOT)
-    columns = (
-        (start + duration / 2).tolist(),
-        pairs.centre[middle].tolist(),
-        variance.tolist(),
-        seconds.tolist(),
-    )
-    for view, time, (x, y), noise, lasted in zip(recording.views(pairs.view[middle]), *columns, strict=True):
+    return _Chosen(start + duration / 2, pairs.view[middle], pairs.centre[middle], variance, seconds)
+
+
+def _segments(recording: Recording, chosen: _Chosen, saliency: bool) -> Iterator[Segment]:
+    columns = chosen.centre.tolist(), chosen.variance.tolist(), chosen.seconds.tolist()
+    for view, (x, y), noise, lasted in zip(
+        recording.views(chosen.view, saliency=saliency), *columns, strict=True
+    ):
         prior = Prior(view, DEFAULTS)
-        half_x, half_y = prior.geometry.half.flat
-        yield Segment(time, (x - half_x, y - half_y), noise, prior, lasted)
+        (half_x, half_y), velocity = prior.cells.middle, view.screen_velocity.T * prior.cells.per_pixel
+        yield Segment((x - half_x, y - half_y), noise, prior, *prior.in_motion(velocity), lasted)
 
 
 def _interpolated(times: Floats, known: Floats, values: Floats) -> Floats:

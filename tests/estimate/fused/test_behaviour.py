@@ -47,7 +47,7 @@ def test_it_learns_that_a_tracker_is_better_than_it_claims():
 def test_a_prior_that_does_not_explain_the_gaze_is_trusted_less_and_does_no_harm():
     player = Player(accuracy=0.7, rate=30, jitter=0.5)
     browse(player, 15, shifted(0, 0), at_objects=False)
-    assert player.pipeline._fused.calibration.player.off_objects > 0.7
+    assert player.pipeline._fused.calibration.object_odds < 0.3
     assert browse(player, 10, shifted(0, 0), at_objects=False) < 0.5 * math.sqrt(2 * math.log(2))
 
 

@@ -1,79 +1,90 @@
 """The model's arithmetic, against plain sums."""
 
-import itertools
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import logistic, multivariate_t, norm
 
-from gazeplug.estimate.fused import smoother
-from gazeplug.estimate.fused.calibration import Calibration
+from gazeplug.estimate.fused.calibration import Calibration, Segment
+from gazeplug.estimate.fused.candidates import posterior
+from gazeplug.estimate.fused.decision import evidence, name, stricter
+from gazeplug.estimate.fused.habits import Kind
+from gazeplug.estimate.fused.hypotheses import Hypotheses
 from gazeplug.estimate.fused.parameters import DEFAULTS as P
-from gazeplug.estimate.fused.posterior import posterior
+from gazeplug.estimate.fused.paths import log_odds
 from gazeplug.estimate.fused.prior import Prior
-from gazeplug.estimate.fused.tracker import TrackerModel
-from tests.estimate.world import DEGREE, scatter, view
+from tests.estimate.world import DEGREE, view
 
 
-def test_the_posterior_is_likelihood_times_prior_summed_over_every_pixel_and_calibration():
-    scene = view(0, {1: (360, 300, 80), 2: (450, 330, 48), 3: (460, 250, 40)})
-    prior, calibration = Prior(scene, P), Calibration((0.7, 0.7), P)
-    reading, variance = (0.7, -0.2), (0.4, 0.3)
-    found = posterior(prior, calibration, reading, variance, P)
-
-    pixels = np.arange(2, 800, 4), np.arange(2, 600, 4)
-    likelihoods = []
-    for axis, at in enumerate(pixels):
-        stretch, (offset, blur) = (
-            calibration.tracker.stretch[axis],
-            (each[axis] for each in calibration.unbiased),
-        )
-        scale = np.sqrt(3 * (variance[axis] * stretch**2 + blur)) / np.pi
-        z = (((at - (400, 300)[axis]) / DEGREE)[:, None] - (reading[axis] * stretch - offset)) / scale
-        likelihoods.append(
-            1 / (4 * scale * np.cosh(z.clip(-80, 80) / 2) ** 2) @ calibration.marginals[axis, 0]
-        )
-    rows, columns = prior.geometry.shape
-    cells = np.ix_(pixels[1] * rows // 600, pixels[0] * columns // 800)
-    density = prior.mixed(calibration.player.chances)[0][cells] ** P.prior_exponent
-    things = (scene.grid.cells > 0) + prior.detail[cells]
-    weights = np.outer(likelihoods[1], likelihoods[0])
-    weights *= density / density.max() + P.posterior_floor + P.posterior_object_floor * things
-    weights /= weights.sum()
-    assert found.on == pytest.approx(np.bincount(scene.grid.cells.ravel(), weights.ravel())[1:], abs=0.05)
-    peak = weights**P.sharpness / (weights**P.sharpness).sum()
-    point = (peak.sum(0) @ pixels[0] - 400) / DEGREE, (peak.sum(1) @ pixels[1] - 300) / DEGREE
-    assert found.point == pytest.approx(point, abs=0.2)
+def test_there_are_forty_parameters_at_most():
+    assert len(fields(P)) <= 40
 
 
-@given(seed=st.integers(0, 99), accuracy=st.floats(0.01, 30), seconds=st.floats(0, 5))
-def test_the_transition_keeps_the_mass_and_its_backward_form_is_its_transpose(seed, accuracy, seconds):
-    tracker = TrackerModel((accuracy, 1.5 * accuracy), P)
-    before, after = np.random.default_rng(seed).random((2, *tracker.prior().shape), np.float32) ** 8
-    moved = tracker.transition(before, seconds)
-    assert moved.min() >= 0 and moved.sum() == pytest.approx(before.sum(), rel=1e-4)
-    assert np.vdot(moved, after) == pytest.approx(
-        np.vdot(before, tracker.transition(after, seconds, True)), rel=1e-3
+def test_each_chance_is_bayes_rule_on_every_pixel_averaged_over_the_calibrations():
+    scene = view(
+        0, {1: (360, 300, 80), 2: (450, 330, 48), 3: (460, 250, 24)}, saliency=np.zeros((8, 8), "f4")
     )
+    prior, reading, variance = Prior(scene, P), (0.9, -0.2), (0.4, 0.3)
+    error = Calibration((1.2, 1.2), P).error(reading)
+    found = posterior(reading, variance, error, prior, prior.weight, 0.7, P)
 
-
-def segments(count, offset_at):
-    random = np.random.default_rng(0)
-    for at in range(count):
-        squares = scatter(random)
-        reading = np.subtract(squares[1][:2], (400, 300)) / DEGREE + offset_at(at)
-        yield smoother.Segment(
-            at / 2, tuple(reading.tolist()), (0.1, 0.1), Prior(view(at / 2, squares), P), 0.5
+    xs, ys = (np.arange(2, 800, 4) - 400) / DEGREE, (np.arange(2, 600, 4) - 300) / DEGREE
+    beside = prior.weight * prior.beside(error.corrected(reading), np.add(variance, error.variance))
+    ground, expected = prior.ground + beside.sum(), np.zeros(3)
+    for (row, column), chance in np.ndenumerate(error.chances):
+        at = (0, 1), (column, row)
+        site, noise = reading - error.values[at], variance + error.discretisation[at]
+        across, down = (
+            logistic.pdf(z, m, np.sqrt(3 * v) / np.pi) for z, m, v in zip((xs, ys), site, noise, strict=True)
         )
+        masses = np.bincount(scene.grid.cells.ravel(), np.outer(down, across).ravel() / 36)[1:]
+        weight, bell = (
+            0.7 * prior.weight,
+            norm.pdf(site[:, None], prior.centre, np.sqrt(prior.scatter + noise[:, None])),
+        )
+        each = masses * (weight * (1 - P.centred) / prior.area + ground) + weight * P.centred * bell.prod(0)
+        expected += chance * each / (each.sum() + (1 - masses.sum()) * ground)
+    assert found.on == pytest.approx(expected, abs=0.01) and expected.min() > 0.02
 
 
-def test_smoothing_places_a_shift_where_it_happened_across_blocks(monkeypatch):
-    monkeypatch.setattr(smoother, "_BLOCK", 10)
-    monkeypatch.setattr(smoother, "_LAG", 12)
-    found = list(smoother.smooth(segments(50, lambda at: (0, 3 * (at >= 29))), (0.7, 0.7), P))
-    assert [step.time for step in found] == [at / 2 for at in range(50)]
-    assert [step.moments[1][0] for step in found] == pytest.approx([0] * 29 + [3] * 21, abs=0.6)
+@pytest.mark.parametrize("size", [(0.5, 0.5), (2, 6)])
+def test_any_number_of_looks_at_one_kind_is_one_observation_as_sharp_as_the_kind_is_small(size):
+    at = Hypotheses((1.5, 1.5), replace(P, shift_rate=0))
+    kind, logs = Kind(at, P, size, 0.25), []
+    kind.places = 200
+    likelihood = 1 + 10 * np.outer(*(norm.pdf(at.offset[axis], (0, 2)[axis], 0.3) for axis in (1, 0)))
+    for _ in range(200):
+        kind.learn(likelihood.astype("f4"))
+        logs.append(kind.log)
+    assert np.abs(logs[-1] - logs[50]).max() < 0.1 and np.ptp(logs[-1]) < 12
+    down = np.exp(logs[-1][:, abs(at.offset[0]).argmin()])
+    none, looked = down[abs(at.offset[1]).argmin()], down[abs(at.offset[1] - 2).argmin()]
+    assert looked / none > 20 if size[1] < 1 else 1 < looked / none < 12
+
+
+def test_the_log_odds_of_following_are_those_of_two_student_densities():
+    steps, paths, noise = (
+        np.array([[0.7], [-0.2]]),
+        np.array([[1.0, -0.5], [0, 0.3]]),
+        np.array([[0.05], [0.08]]),
+    )
+    still = noise[:, 0] * P.path_noise + 0.01
+    for path, found in zip(paths.T, log_odds(steps, paths, noise, P), strict=True):
+        moving = multivariate_t(path, np.diag(still + P.slip**2 * path @ path), 4)
+        resting, jump = (multivariate_t(None, each, 4).pdf(steps[:, 0]) for each in (np.diag(still), np.eye(2) * 2.5**2))
+        assert found == pytest.approx(np.log((moving.pdf(steps[:, 0]) + jump / 4) / (resting + jump / 4)))
+
+
+def test_the_decision_by_hand():
+    p = replace(P, rival_cost=4, asking_odds=6)
+    assert [name({1: 0.5, 2: 0.4}, before) for before in (None, 1, 2)] == [1, 1, 2]
+    assert name({1: 0.7, 2: 0.3}, 2) == 1 and name({1: 0.2}, 1) is None
+    assert evidence(0.8, 0, 0.6, p) == 0.8 and evidence(0.8, 0.2, 2, p) == pytest.approx(0.5)
+    assert evidence(0.8, 0.2, 0.3, p) == pytest.approx(0.8)
+    assert [stricter(each, p) for each in (0, 0.4, 1)] == pytest.approx([0, 0.8, 1])
 
 
 @given(
@@ -83,7 +94,10 @@ def test_smoothing_places_a_shift_where_it_happened_across_blocks(monkeypatch):
 def test_any_reading_leaves_a_distribution(accuracy, places):
     calibration, prior = Calibration((accuracy, accuracy), P), Prior(view(0, {1: (400, 300, 40)}), P)
     for place in places:
-        calibration.learn(place, (0.01, 0.01), prior, 0.4)
-        found = posterior(prior, calibration, place, (0.01, 0.01), P)
+        calibration.learn(
+            Segment(place, (0.01, 0.01), prior, prior.weight, np.zeros(1), 0.4), calibration.error(place)
+        )
+        calibration.observe(place, (0.01, 0.01), (0, 0), 10)
+        found = posterior(place, (0.01, 0.01), calibration.error(place), prior, prior.weight, 1, P)
         assert calibration.table.sum() == pytest.approx(1, abs=1e-3)
-        assert np.isfinite([*found.point, *found.sigma, *itertools.chain(found.on, found.near)]).all()
+        assert np.isfinite([*found.point, *found.sigma]).all() and 0 <= found.on[0] + found.beside[0] <= 1.001

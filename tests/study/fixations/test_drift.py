@@ -21,13 +21,30 @@ def right(play, fixations):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_drift_is_found_and_taken_off(tmp_path, fault):
     play = Playtest(2, error=FAULTS[fault])
-    fixations = read_fixations(play.record(tmp_path / "a.gaze", 32))
+    # An offset that is there from the start can be told from a habit only if the tracker owns up to it.
+    tracker = Tracker("any", (2, 2) if fault == "bad from the start" else (0.5, 0.5))
+    fixations = read_fixations(play.record(tmp_path / "a.gaze", 32, tracker=tracker))
     true = np.array([FAULTS[fault](t) for t in fixations.drift.time])
     assert np.hypot(*(fixations.drift.offset - true).T).mean() < 0.4
     assert errors(fixations.drift)[0] == pytest.approx(np.hypot(*true.T), abs=0.9)
     assert right(play, fixations) > 0.97
     if fault != "none":
         assert right(play, read_fixations(tmp_path / "a.gaze", FixationOptions(drift=False))) < 0.7
+
+
+@pytest.mark.parametrize("habit", [(-84, 0), (0, 60)])
+def test_reading_labels_beside_check_boxes_is_not_corrected(tmp_path, habit):
+    boxes = {
+        n + 1: (160 + n % 3 * 240, 40 + n // 3 * 110, 208 + n % 3 * 240, 88 + n // 3 * 110) for n in range(15)
+    }
+    order, noise = np.random.default_rng(0).integers(1, 16, 99), np.random.default_rng(1)
+
+    def gaze(t):
+        return noise.normal(np.add(boxes[order[int(t)]][:2], 24) + habit, 5).tolist()
+
+    path = record(tmp_path / "a.gaze", 30, lambda t: view(t, boxes), gaze, tracker=Tracker("any", (1, 1)))
+    drift = read_fixations(path).drift
+    assert np.hypot(*drift.offset.T).max(initial=0) < 0.3
 
 
 def test_a_small_offset_is_not_overcorrected(tmp_path):

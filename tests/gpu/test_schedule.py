@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gazeplug as gp
-from gazeplug.core.schedule import BOTH, IDS, NOTHING, Schedule
+from gazeplug.gpu.schedule import BOTH, IDS, NOTHING, Schedule
 
 
 def letters(schedule, times, **options):
@@ -34,7 +34,7 @@ def test_what_is_read_whole():
 
 
 def test_demanded_ids_take_the_saliency_of_their_own_frame():
-    assert letters(Schedule(), np.arange(8) / 60, demand=IDS) == "BiiiiiBi"
+    assert letters(Schedule(), np.arange(8) / 60, always=IDS) == "BiiiiiBi"
 
 
 @given(st.floats(0.001, 0.3), st.floats(0, 1e6))
