@@ -247,5 +247,7 @@ def captioned(seed: int, seconds: float = 20) -> Run:
 NO_OFFSET = {
     each.__name__: partial(unbiased, each) for each in (dialog, crosshair, menu, grid, cards, large, below)
 }
-NO_OFFSET["near miss"] = lambda seed, seconds=10: replace(unbiased(near_miss, seed // 2 * 12 + 4 + seed % 2, seconds), accuracy=(1, 1))
+NO_OFFSET["near miss"] = lambda seed, seconds=10: replace(
+    unbiased(near_miss, seed // 2 * 12 + 4 + seed % 2, seconds), accuracy=(1, 1)
+)
 TRACKER_OFF = {"typing": typing, "turns": turns, "caption": captioned}

@@ -75,7 +75,7 @@ class Question:
             likelihood = _LAPSE + math.exp(min(odds, 30))
             weights[id], look.heard[id] = weights[id] * likelihood, look.heard.get(id, 1.0) * likelihood
         best = max(range(len(self.ids)), key=lambda at: weights[self.ids[at]])
-        if match.log_odds[best] < 1 or weights[self.ids[best]] < _SURE * (sum(weights.values()) + _NOBODY):
+        if not match.fits[best] or weights[self.ids[best]] < _SURE * (sum(weights.values()) + _NOBODY):
             return None
         reading, (x, y), aim = match.readings[:, best], eye.noise.wander, (self._p.aim / 2) ** 2
         self._fused.calibration.observe(

@@ -14,7 +14,7 @@ from gazeplug.pipeline.looks import GLANCE
 DRAIN = 2.0
 """Seconds of dwell that a second away from an object takes."""
 _RUNNING, _OUT = 0.1, 0.02  # the chances at which an object's evidence begins, and below which it rests
-_FALL = 0.3  # how far the evidence may lag behind a chance that collapses, as when the object is covered
+_COLLAPSE = 0.4  # a chance that falls by this much, as when its object is covered, is not averaged
 _ROUNDING = 1e-9
 _ALMOST = 0.999  # the progress of an event that is due and held back
 
@@ -75,9 +75,9 @@ class Visits:
             if (chance := chances.get(visit.id, 0)) > _OUT and seconds:
                 visit.seen += seconds
                 share = min(seconds / min(visit.seen, self._p.evidence_time), 1)
+                share = 1 if chance < visit.chance - _COLLAPSE else share
                 visit.chance += share * (chance - visit.chance)
                 visit.rivals += share * (total - chance - visit.rivals)
-                visit.chance = min(visit.chance, chance + _FALL)
             if visit is not self.present:
                 visit.dwell = max(visit.dwell - DRAIN * seconds, 0)
                 visit.fired = visit.fired if visit.dwell else None

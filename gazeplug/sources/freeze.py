@@ -45,7 +45,9 @@ class FreezeDetector:
             self._evidence = min(self._evidence + _REVERSAL, _MOST_EVIDENCE)
             # At reversals only, and bounded, so that the jumps between places count little.
             self._reversals += 1
-            self._step += max(0.05, 1 / self._reversals) * (min(math.hypot(dx, dy), 3 * self.tremor or math.inf) - self._step)
+            self._step += max(0.05, 1 / self._reversals) * (
+                min(math.hypot(dx, dy), 3 * self.tremor or math.inf) - self._step
+            )
         else:
             self._evidence = max(self._evidence + _NO_REVERSAL, 0.0)
         self._fresh = 0 if self._repeats else self._fresh + 1

@@ -22,7 +22,9 @@ def view(time, squares, objects=None, saliency=None, scale=1, **more):
     )
     for id, (x, y, side) in squares.items():
         left, right, top, bottom = (
-            max(round((at + sign * side / 2) / 4), 0) for at in (x, y) for sign in (-1, 1)
+            max(round((at + sign * length / 2) / 4), 0)
+            for at, length in zip((x, y), np.broadcast_to(side, 2), strict=True)
+            for sign in (-1, 1)
         )
         cells[top:bottom, left:right] = id
     if saliency is None:
@@ -65,8 +67,9 @@ class Player:
         return focuses
 
 
-def scatter(random, count=6, side=36):
-    return {id: (*random.uniform((80, 80), (720, 520)), side) for id in range(1, count + 1)}
+def scatter(random, count=6):
+    """Objects of three kinds, since looks at one kind are only one observation of an offset."""
+    return {id: (*random.uniform((80, 80), (720, 520)), [16, (84, 16), (16, 84)][id % 3]) for id in range(1, count + 1)}
 
 
 def browse(player, seconds, error, *, at_objects=True, hint=None, saliency=None):

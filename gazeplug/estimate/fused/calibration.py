@@ -144,7 +144,7 @@ class Calibration:
                 return kind
         if len(self._kinds) == _KINDS:
             del self._kinds[max(self._kinds, key=lambda key: self._kinds[key].age)]
-        beside = self._p.habit_beside / (1 + self._p.moving_gain * moving)
+        beside = self._p.habit_beside / (1 + self._p.moving_gain * moving) ** 2
         return self._kinds.setdefault((size, moving), Kind(self.hypotheses, self._p, size, beside))
 
     def _update(self, seconds: float) -> None:

@@ -45,7 +45,7 @@ class Fused:
         self._motion, self._velocity = Motion(self._p), (0.0, 0.0)
         self._error: tuple[object, Point, Error] | None = None
         self._objects: ObjectTable | None = None
-        self._learned = self._hinted = self._began = -math.inf
+        self._learned, self._hinted = -math.inf, (math.inf, math.inf)
 
     def estimate(self, time: float, eye: Eye, latency: float, prior: Prior, objects: ObjectTable) -> Estimate:
         fixation, view, (half_x, half_y) = eye.fixation, prior.view, prior.cells.middle
@@ -57,7 +57,6 @@ class Fused:
         x, y = fixation.mean[0] + speed_x * ahead - half_x, fixation.mean[1] + speed_y * ahead - half_y
         variance = fixation.variance[0] + eye.noise.wander[0], fixation.variance[1] + eye.noise.wander[1]
 
-        self._began = fixation.began
         due = self._learned + SEGMENT if self._learned >= fixation.began else fixation.began + SETTLED
         if fixation.time >= due and not eye.led:
             seconds, self._learned = min(fixation.time - self._learned, 2 * SEGMENT), fixation.time
@@ -87,9 +86,9 @@ class Fused:
 
     def hint(self, id: int) -> None:
         """Count the present fixation as probably at `id`. Held fire says no more than one shot."""
-        if self.prior and self.posterior and self._hinted != self._began:
+        if self.prior and self.posterior and math.dist(self.reading, self._hinted) > _ELSEWHERE:
             for at in (self.prior.view.grid.ids == id).nonzero()[0]:
-                self._hinted, variance = self._began, np.add(self.variance, self.prior.size[:, at] ** 2 / 12)
+                self._hinted, variance = self.reading, np.add(self.variance, self.prior.size[:, at] ** 2 / 12)
                 self.calibration.observe(
                     self.reading, variance.tolist(), self.prior.centre[:, at], _HINT_ODDS
                 )

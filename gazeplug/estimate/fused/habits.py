@@ -14,7 +14,7 @@ from gazeplug.estimate.fused.hypotheses import GAINS, OFFSETS, Hypotheses
 from gazeplug.estimate.fused.matrices import TANH_PER_SIGMA, Map
 from gazeplug.estimate.fused.parameters import Parameters
 
-_LEAST = 0.005  # the likelihood that no habit explains, over the mean
+_LEAST = 0.02  # of the habits beside an object, those that could be anywhere
 _ALIKE = 2.5
 
 
@@ -58,6 +58,7 @@ class Kind(Evidence):
 
     def __init__(self, hypotheses: Hypotheses, p: Parameters, size: Point, beside: float) -> None:
         super().__init__(hypotheses, p)
+        self._least = _LEAST * beside
         self._missed, self._looks, self.places = np.ones_like(self.log), 1.0, 0.0
         # The chance of each offset plus habit, given the offset: for habits inside an object, and beside it.
         apart, sides = (
@@ -79,5 +80,5 @@ class Kind(Evidence):
             self._missed += (np.maximum(1 - on, 0) - self._missed) * (weight / self._looks)
         blurred = self._down @ self._multiply(likelihood).reshape(len(GAINS), OFFSETS, -1)
         inside, beside = (blurred.reshape(2, -1, OFFSETS) @ self._across).reshape(2, *self.log.shape)
-        self.log = np.log(inside + (beside + _LEAST) * (self._missed**2 + 0.01))
+        self.log = np.log(inside + (beside + self._least) * (self._missed**2 + 0.01))
         self.log *= self.places**2 / (self.places**2 + self._p.coincidence)

@@ -47,7 +47,7 @@ class Hypotheses:
         offsets, widths, edges: the distinct offsets and their cells.
         offset, gain: of each hypothesis.
         prior: the table before any evidence: a mixture of a calibrated tracker, one that is off, and `wide`.
-        wide, flat: the table after a shift of the head, and a uniform one.
+        wide: the table after a shift of the head.
     """
 
     def __init__(self, accuracy: Point, p: Parameters) -> None:
@@ -67,7 +67,6 @@ class Hypotheses:
         calibrated = self.normal(0.0, sigma * p.calibrated_scale, 0.0, gain_sigma * 0.4)
         off = self.normal(0.0, sigma, -0.7 * gain_sigma, gain_sigma)
         self.wide = self.normal(0.0, np.hypot(sigma, p.beside_spread), -0.3 * gain_sigma, gain_sigma)
-        self.flat = self.normal(0.0, 1e3, 0.0, 1e3)
         prior = (odds * calibrated + off) / (1 + odds) + p.shift_rate * self.wide
         self.prior: Map = (prior / prior.sum()).astype(np.float32)
 
@@ -81,11 +80,12 @@ class Hypotheses:
         return np.outer(down, across).astype(np.float32)
 
     def moments(self, table: Map) -> Floats:
-        """The offset's mean and deviation, then the gain's, as (4, 2). They lean to the mode."""
+        """The offset's mean and deviation, then the gain's, as (4, 2). They are of the likeliest explanation."""
         weights, values = np.array([table.sum(0), table.sum(1)]), np.array([self.offset, self.gain], float)
-        peak = weights**2 / (weights**2).sum(1, keepdims=True)
+        peak = weights * np.exp(-(((self.offset - np.array(self.error(table, (0, 0)).median)[:, None]) / 1.5) ** 2))
+        peak /= peak.sum(1, keepdims=True)
         offset, gain = means = (peak * values).sum(2)
-        offset_sigma, gain_sigma = np.sqrt(2 * (peak * (values - means[..., None]) ** 2).sum(2))
+        offset_sigma, gain_sigma = np.sqrt((peak * (values - means[..., None]) ** 2).sum(2))
         return np.array([offset, offset_sigma, gain, gain_sigma])
 
     def true(self, reading: Point, variance: Point) -> tuple[Map, Map]:
@@ -109,7 +109,8 @@ class Hypotheses:
         np.array([marginals, marginals * np.sqrt(marginals / self.widths)]).cumsum(2, out=below[..., 1:])
         # The summary is of the density to the power 1.5, which leans to the mode.
         (low_x, x, high_x), (low_y, y, high_y) = (
-            np.interp(_QUANTILES * below[1, axis, -1], below[1, axis], self.edges[axis]).tolist() for axis in (0, 1)
+            np.interp(_QUANTILES * below[1, axis, -1], below[1, axis], self.edges[axis]).tolist()
+            for axis in (0, 1)
         )
         # Only the plausible errors are kept, and as many on each axis.
         (left, right), (top, bottom) = (below[0, axis].searchsorted(_PLAUSIBLE).tolist() for axis in (0, 1))

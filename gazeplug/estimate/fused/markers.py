@@ -17,13 +17,15 @@ _MARGIN = 0.4  # degrees that a marker keeps from the frame's edge
 # How a following eye may look through a tracker: seconds behind, and the share of the motion in x and y.
 _LAGS = np.array([0.08, 0.16, 0.24, 0.12, 0.22])
 _GAINS = np.array([[0.85] * 5, [0.8] * 3 + [0.45] * 2])[:, None, :, None]
+_FIT = 0.22  # of a perfect follower's log odds; a glance that happens to go with a marker has less
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(12) / 12)
 
 
 class Match(NamedTuple):
-    """For each marker: the log odds that it was followed, and the tracker's reading of its origin if so."""
+    """For each marker: the log odds that it was followed, whether they suffice, and its origin as read."""
 
     log_odds: Floats
+    fits: np.ndarray
     readings: Floats
 
 
@@ -71,9 +73,9 @@ class Round:
         noise = np.outer(jitter, share[1:] + share[:-1])[:, None, None]
         each = log_odds(np.diff(gaze @ mean)[:, None, None], np.diff(paths @ mean), noise, p).sum(2)
         likeliest = paths[:, np.arange(len(each)), each.argmax(1)]
-        return Match(
-            np.logaddexp.reduce(each, 1) - math.log(len(_LAGS)), np.median(gaze[:, None] - likeliest, 2)
-        )
+        odds, perfect = np.logaddexp.reduce(each, 1) - math.log(len(_LAGS)), np.diff(likeliest @ mean)
+        best = log_odds(perfect, perfect, noise[:, 0], p).sum(1)
+        return Match(odds, odds > np.maximum(_FIT * best, 1), np.median(gaze[:, None] - likeliest, 2))
 
 
 def _directions(origins: np.ndarray, limit_x: float, limit_y: float) -> np.ndarray:

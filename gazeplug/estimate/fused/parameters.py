@@ -60,9 +60,9 @@ class Parameters(EyeParameters):
     """Fixations are not independent, so each counts this much."""
     outlier_share: float = 0.08
     """The least likelihood of a fixation, over the greatest: any place may have something that has no id."""
-    coincidence: float = 3.0
+    coincidence: float = 5.0
     """A kind that was looked at in n different places counts n² / (n² + this)."""
-    revisits: float = 8.0
+    revisits: float = 12.0
     """A place with n earlier segments counts (1 + n / this)⁻²."""
 
     # Following
@@ -76,7 +76,7 @@ class Parameters(EyeParameters):
     # The decision
     evidence_time: float = 0.4
     """Seconds over which the evidence for a dwell is averaged."""
-    rival_cost: float = 3.0
+    rival_cost: float = 3.3
     """What pressing another object costs, over pressing one when none was meant."""
     certainty: float = 0.55
     """The evidence that a dwell event needs, unless the game says otherwise."""

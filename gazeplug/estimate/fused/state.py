@@ -10,7 +10,7 @@ from gazeplug.estimate.fused.calibration import Calibration
 from gazeplug.eye.online.noise import Noise
 
 VERSION = 1
-_SAME_PLAYER = 1.5  # how much likelier a saved calibration is than the likeliest one that was not saved
+_SAME_PLAYER = 0.7  # the chance that a saved state still holds: too little to press one of two neighbours
 _LIMITS = {
     "offset": (-180, 180),
     "offset_sd": (0, 180),
@@ -42,7 +42,5 @@ def load_state(state: object, calibration: Calibration, noise: Noise) -> None:
     at = calibration.hypotheses
     # Nobody sits down in quite the same place twice, and this may be somebody else.
     saved = at.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
-    saved *= _SAME_PLAYER * (at.prior / at.flat).max() / (saved / at.flat).max()
-    prior = at.prior + saved
-    calibration.restart(prior / prior.sum())
+    calibration.restart(_SAME_PLAYER * saved + (1 - _SAME_PLAYER) * at.prior)
     noise.assume((jitter.item(0) ** 2, jitter.item(1) ** 2), autocorrelation)

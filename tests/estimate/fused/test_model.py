@@ -74,7 +74,9 @@ def test_the_log_odds_of_following_are_those_of_two_student_densities():
     still = noise[:, 0] * P.path_noise + 0.01
     for path, found in zip(paths.T, log_odds(steps, paths, noise, P), strict=True):
         moving = multivariate_t(path, np.diag(still + P.slip**2 * path @ path), 4)
-        resting, jump = (multivariate_t(None, each, 4).pdf(steps[:, 0]) for each in (np.diag(still), np.eye(2) * 2.5**2))
+        resting, jump = (
+            multivariate_t(None, each, 4).pdf(steps[:, 0]) for each in (np.diag(still), np.eye(2) * 2.5**2)
+        )
         assert found == pytest.approx(np.log((moving.pdf(steps[:, 0]) + jump / 4) / (resting + jump / 4)))
 
 
