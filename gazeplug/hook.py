@@ -119,12 +119,13 @@ class GazeHook:
         self._capture: Capture | None = Capture(ctx, saliency_size, view_rate)
         self._recorder: Recorder | None = None
         self._timings: deque[Readings] = deque(maxlen=FRAMES)
-        self._revision = source.revision if source else 0
+        self._revision = -1
         self._cursor = 0
         self._gate = Gate(0, -math.inf)
         self._arrived: list[SceneView] = []
         self._focus = Focus(-math.inf)
         self._layout: Layout | None = None
+        self._follow_source()
 
     def __setattr__(self, name: str, value: object) -> None:
         if name[0] != "_" and type(self) is GazeHook and name not in _PLAIN and not hasattr(GazeHook, name):
@@ -157,23 +158,18 @@ class GazeHook:
         now = began if time is None else number("time", time)
         if source:
             source.check_time(time)
-        wants_picture = recorder.wants_picture if recorder else None
-        given = Inputs(
-            frame, ids, depth, self.objects, numbers("player", player), now, wants_picture, self.pass_timer
-        )
+        wanted, player = recorder.wants_picture if recorder else None, numbers("player", player)
+        given = Inputs(frame, ids, depth, self.objects, player, now, wanted, self.pass_timer)
         always = _ALWAYS[self._pipeline.method]
         if not (always.ids or depth is None or callable(depth)):
             always = IDS
         in_pixels = source is None or source.space == "frame"
         layout, views = capture.submit(given, self._screen, in_pixels, always, self.blocking)
-        views, self._arrived = self._arrived + views, []
+        views, self._arrived, self._layout = self._arrived + views, [], layout
         drawn = perf_counter()
         samples = self._samples(now, layout) if layout else []
         read = perf_counter()
-        self._layout, self._focus = (
-            layout,
-            self._pipeline.step(now, layout, samples, views, self.objects.table()),
-        )
+        self._focus = self._pipeline.step(now, layout, samples, views, self.objects.table())
         estimated = perf_counter()
         if recorder and layout:
             kept, samples = self._gate.admit(self._focus, samples, self._cursor)
@@ -206,7 +202,7 @@ class GazeHook:
                 draw_sprites(device, sprites)
 
     def hint(self, id: object) -> None:
-        """Say that the player has just clicked or shot an id, a thing or a name, and so probably looked at it.
+        """Say that the player has clicked or shot an id, a thing or a name, and so probably looked at it.
 
         A miss, as 0 or None, says nothing.
         """
@@ -225,7 +221,7 @@ class GazeHook:
         return self._pipeline.save_state()
 
     def load_state(self, state: Mapping[str, Any]) -> None:
-        """Start calibrated, from what `save_state` gave. It counts as one observation, since the player may be another."""
+        """Start from what `save_state` gave. It is a prior, which allows for another sitting or player."""
         self._follow_source()
         self._pipeline.load_state(state)
 
@@ -331,7 +327,7 @@ class GazeHook:
     def _follow_source(self) -> None:
         if self._source and self._source.revision != self._revision:
             self._revision = self._source.revision
-            self._pipeline.retrack(self._tracker())
+            self._pipeline.retrack(self._tracker(), self._source.recentred)
 
     def _latest_view(self) -> SceneView:
         self._arrived += self._open().collect(wait=True)

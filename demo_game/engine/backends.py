@@ -23,7 +23,7 @@ class Headless:
     """No window, and a clock of its own that steps evenly, so that a run repeats exactly."""
 
     framebuffer = None
-    closing = False
+    closing = fullscreen = False
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.ctx = gp.headless_context()
@@ -51,7 +51,9 @@ class Window:
     """A glfw window in real time."""
 
     def __init__(self, title: str, size: tuple[int, int], fullscreen: bool = False) -> None:
-        self.handle = _open(title, size, fullscreen)
+        self.handle = _open(title, size)
+        self._windowed = 0, 0, *size
+        self.fullscreen = fullscreen
         glfw.make_context_current(self.handle)
         glfw.swap_interval(1)
         moderngl.init_context()
@@ -71,6 +73,20 @@ class Window:
     @property
     def size(self) -> tuple[int, int]:
         return glfw.get_framebuffer_size(self.handle)
+
+    @property
+    def fullscreen(self) -> bool:
+        return bool(glfw.get_window_monitor(self.handle))
+
+    @fullscreen.setter
+    def fullscreen(self, on: bool) -> None:
+        if on and not self.fullscreen:
+            self._windowed = *glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle)
+            monitor = glfw.get_primary_monitor()
+            mode = glfw.get_video_mode(monitor)
+            glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+        elif self.fullscreen and not on:
+            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)
 
     @property
     def closing(self) -> bool:
@@ -110,7 +126,7 @@ class Window:
             self._held.discard(name or "")
 
 
-def _open(title: str, size: tuple[int, int], fullscreen: bool) -> Any:
+def _open(title: str, size: tuple[int, int]) -> Any:
     with warnings.catch_warnings(record=True) as reasons:  # the glfw package reports errors as warnings
         warnings.simplefilter("always")
         if glfw.init():
@@ -120,9 +136,11 @@ def _open(title: str, size: tuple[int, int], fullscreen: bool) -> Any:
             glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
             glfw.window_hint(glfw.DEPTH_BITS, 0)
             glfw.window_hint(glfw.STENCIL_BITS, 0)
-            monitor = glfw.get_primary_monitor() if fullscreen else None
-            size = glfw.get_video_mode(monitor).size if monitor else size
-            if handle := glfw.create_window(*size, title, monitor, None):
+            glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+            if handle := glfw.create_window(*size, title, None, None):
+                _, _, *room = glfw.get_monitor_workarea(glfw.get_primary_monitor())
+                if any(side > most for side, most in zip(glfw.get_window_size(handle), room, strict=True)):
+                    glfw.maximize_window(handle)
                 return handle
             glfw.terminate()
     raise gp.ContextError(f"No window can be opened: {reasons[-1].message if reasons else 'no display'}")

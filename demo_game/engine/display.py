@@ -1,5 +1,6 @@
 """A backend with the target and the canvas that everything is drawn on."""
 
+import gc
 from collections.abc import Iterator
 from typing import Self
 
@@ -13,7 +14,7 @@ class Display:
     """The one loop that games and menus run in. Closing it closes the backend and frees its GL objects."""
 
     def __init__(self, backend: Backend) -> None:
-        self.backend = backend
+        self.backend, backend.ctx.gc_mode = backend, "context_gc"
         self.target = Target(backend.ctx, backend.size, backend.framebuffer)
         self.canvas = Canvas(backend.ctx, self.target)
 
@@ -25,6 +26,13 @@ class Display:
             yield time, input
             self.canvas.flush()
             self.backend.present(self.target)
+
+    def release_unused(self) -> None:
+        """Free the GL objects of games that have ended."""
+        gc.collect()
+        while unused := self.backend.ctx.objects:
+            if hasattr(each := unused.popleft(), "release"):  # `ctx.gc` fails on those released before
+                each.release()
 
     def __enter__(self) -> Self:
         return self

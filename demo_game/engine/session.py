@@ -62,7 +62,7 @@ class Session:
             self.eye = self.player = None
             if self._simulated or (headless and not self.tracker):
                 person = person or Person.draw(options.seed)
-                self.eye = Eye(person, display.target.size, self._px_per_degree(), options.seed)
+                self.eye = Eye(person, display.target.size, self.px_per_degree, options.seed)
                 self.player = demo.player(self.game, self.eye)
             self.recording = None
             if options.record:
@@ -77,6 +77,10 @@ class Session:
     @property
     def out_of_time(self) -> bool:
         return self.options.seconds is not None and self.played >= self.options.seconds - 1e-9
+
+    @property
+    def px_per_degree(self) -> float:
+        return self.display.backend.screen.layout(self.display.target.size).px_per_degree[0]
 
     def step(self, time: float, input: Input, cover: Callable[[], None] | None = None) -> gp.Focus:
         """One frame: the game moves and draws, then the hook looks. Feedback is left to the caller.
@@ -97,7 +101,7 @@ class Session:
             cover()
         self.display.canvas.flush()
         if self.player and self.eye:
-            self.eye.size, self.eye.px_per_degree = target.size, self._px_per_degree()
+            self.eye.size, self.eye.px_per_degree = target.size, self.px_per_degree
             self.gaze = self.player.look(time)
             if self._simulated:
                 self._simulated.watch(self.gaze)
@@ -128,9 +132,6 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
-
-    def _px_per_degree(self) -> float:
-        return self.display.backend.screen.layout(self.display.target.size).px_per_degree[0]
 
 
 def open_tracker(options: Options) -> gp.Source | None:

@@ -20,7 +20,7 @@ LABELS = {
     "importance": "importance overlay",
 }
 _NAMES = {"enemy": "", "shot": "", "explosion": "", "decorLion": "statue", "soundingPanel": "panel"}
-_READING_SECONDS = 3.0
+_READING_SECONDS = 0.5  # for which a new objective must be looked at before it fades
 _NEED_TRACKER = ("aim", "notice", "blur", "lean")
 _RADAR, _RADAR_RANGE = 68, 22.0
 _PLATES = {"health": (260, 52, 10), "objective": (420, 44, 10), "radar": (2 * _RADAR, 2 * _RADAR, _RADAR)}
@@ -32,7 +32,7 @@ class Hud:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self.opacity = dict.fromkeys(HUD, 1.0)
-        self._objective, self._changed_at = "", 0.0
+        self._objective, self._read = "", 0.0
 
     @property
     def places(self) -> dict[str, tuple[float, float]]:
@@ -43,10 +43,11 @@ class Hud:
     def update(self, dt: float, world: World, focus: gp.Focus, fading: bool) -> None:
         objective, self._objective = self._objective, _objective(world)
         if objective != self._objective:
-            self._changed_at = world.time
+            self._read = 0.0
+        self._read += dt * (focus.object == HUD["objective"] and gaze.is_tracked(focus))
         news = {
             "health": world.time - world.player.hurt_at < 0.5 or world.player.health < 30,
-            "objective": world.time < self._changed_at + _READING_SECONDS,
+            "objective": self._read < _READING_SECONDS,
         }
         for name, id in HUD.items():
             shown = not fading or news.get(name)

@@ -1,6 +1,5 @@
-"""A screen of buttons over the game, pressed by dwell, by the mouse or by keys."""
+"""A screen of buttons over the game, pressed by the eyes, by the mouse or by keys."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -8,22 +7,25 @@ import gazeplug as gp
 from demo_game.engine import Input, Session, font
 from demo_game.engine.canvas import WHITE, Colour
 from demo_game.engine.input import Point
-from demo_game.engine.panels import ACCENT, DIM, NIGHT, paragraph
+from demo_game.engine.panels import ACCENT, DIM, NIGHT, WARNING, notice, paragraph
+from demo_game.shell.memory import Memory
 
 Box = tuple[float, float, float, float]
+BLINK = "blink"
+"""What `frames` yields as pressed for a deliberate blink."""
+_DEGREES = 8.0, 4.0  # a button's width and height, where there is room
 _ARROWS = {"left": -1, "right": 1, "up": -1j, "down": 1j}
-_MOVED = 100  # canvas units
 
 
 class Button(NamedTuple):
-    """`box` is x, y, width and height on the canvas. What cannot be undone gets a longer `dwell`."""
+    """`box` is x, y, width and height on the canvas. `dwell` is a factor on the player's dwell time."""
 
     name: str
     box: Box
     label: str
     detail: str = ""
     colour: Colour = WHITE
-    dwell: float = 1.2
+    dwell: float = 1.0
 
     @property
     def middle(self) -> complex:
@@ -35,18 +37,23 @@ class Button(NamedTuple):
         return 0 <= point[0] - x < width and 0 <= point[1] - y < height
 
 
+def sized(session: Session, room: Box) -> Box:
+    """A button in the middle of `room`. It is as large to the eye on any screen, unless the room is less."""
+    x, y, *most = room
+    unit = session.px_per_degree / session.display.canvas.scale
+    width, height = (
+        min(max(degrees * unit, 30 * degrees), side) for degrees, side in zip(_DEGREES, most, strict=True)
+    )
+    return x + (most[0] - width) / 2, y + (most[1] - height) / 2, width, height
+
+
 class Dialog:
-    """`chosen` names the button that Enter presses. The game stands still behind, unless it is `live`.
+    """`chosen` names the button that Enter presses. The game stands still behind, unless it is `live`."""
 
-    Unless it is `armed` at once, the gaze must move first: a button may have appeared under it.
-    """
-
-    def __init__(self, session: Session, chosen: str, live: bool = False, armed: bool = False) -> None:
+    def __init__(self, session: Session, memory: Memory, chosen: str, live: bool = False) -> None:
         self.chosen = chosen
-        self._session, self._canvas, self._live = session, session.display.canvas, live
+        self._session, self._memory, self._canvas, self._live = session, memory, session.display.canvas, live
         self._pointer: Point | None = None
-        self._first_gaze: Point | None = None
-        self._armed = armed
 
     def frames(
         self, buttons: Callable[[], list[Button]], draw: Callable[[], None]
@@ -55,7 +62,6 @@ class Dialog:
         session, hook = self._session, self._session.hook
         backdrop = hook.objects.id_of("backdrop")
         hook.objects.add(backdrop, background=True)
-        dwells: dict[str, float] = {}
 
         def cover() -> None:
             self._canvas.rect(0, 0, self._canvas.width, self._canvas.height, (*NIGHT, 0.62), id=backdrop)
@@ -63,16 +69,15 @@ class Dialog:
             for button in shown:
                 self._draw(button)
 
-        importance, hook.importance = hook.importance, None  # the game's map knows nothing of buttons
+        before = hook.importance, hook.markers
+        hook.importance, hook.markers = None, not self._live  # the game's map knows nothing of buttons
         session.display.backend.capture(False)
         session.forget_gaze()
         try:
             for time, input in session.display.frames():
                 shown = buttons()
                 for button in shown:
-                    if dwells.get(button.name) != button.dwell:
-                        dwells[button.name] = button.dwell
-                        hook.objects.add(hook.objects.id_of(button.name), ["button"], dwell=button.dwell)
+                    self._tell_hook(button)
                 focus = session.step(time, Input(), None if self._live else cover)
                 if self._live:
                     cover()
@@ -84,8 +89,14 @@ class Dialog:
                     session.sound.play("press")
                 yield input, pressed
         finally:
-            hook.importance = importance
+            hook.importance, hook.markers = before
             session.forget_gaze()
+
+    def _tell_hook(self, button: Button) -> None:
+        objects, dwell = self._session.hook.objects, button.dwell * self._memory.dwell
+        table = objects.table()
+        if table.dwell[table.row(objects.id_of(button.name))] != dwell:
+            objects.add(button.name, ["button"], dwell=dwell)
 
     def _by_hand(self, buttons: list[Button], input: Input) -> str | None:
         chosen = next((button for button in buttons if button.name == self.chosen), buttons[0])
@@ -101,25 +112,21 @@ class Dialog:
         return chosen.name if clicked or "enter" in input.pressed else None
 
     def _by_gaze(self, buttons: list[Button], focus: gp.Focus) -> str | None:
-        """Draw the gaze and its progress, and return the button dwelt on."""
-        if not (self._session.tracker and focus.point):
+        """Draw the progress and the markers, and return the button dwelt on."""
+        session, names = self._session, [button.name for button in buttons]
+        if not session.tracker:
             return None
-        point = self._canvas.from_frame(focus.point)
-        self._canvas.ring(*point, 5, 5, (*ACCENT, 0.5))
-        if not self._armed:
-            if self._session.options.mouse_is_eyes and self._pointer:
-                point = self._canvas.from_frame(self._pointer)
-            self._first_gaze = self._first_gaze or point
-            self._armed = math.dist(point, self._first_gaze) > _MOVED
-            if self._armed:
-                self._session.forget_gaze()
-            return None
-        for button in buttons:
-            if button.name == focus.target:
-                x, y, width, height = button.box
-                self._canvas.rect(x, y, width, height, (*ACCENT, 0.1), 12)
-                self._canvas.rect(x + 12, y + height - 10, (width - 24) * focus.progress, 5, ACCENT, 2)
-        return next((event.target for event in focus.events if event.kind == "dwell"), None)
+        if focus.target in names:
+            self._canvas.rect(*buttons[names.index(focus.target)].box, (*ACCENT, 0.1), 12)
+        if focus.markers:
+            notice(self._canvas, 490, "Follow your button's yellow dot", WARNING)
+        self._canvas.flush()
+        session.display.target.output.use()
+        session.hook.draw_feedback()
+        for event in focus.events:
+            if event.kind == "blink" or (event.kind == "dwell" and event.target in names):
+                return BLINK if event.kind == "blink" else event.target
+        return None
 
     def _draw(self, button: Button) -> None:
         canvas, (x, y, width, height), middle = self._canvas, button.box, button.middle
@@ -127,10 +134,10 @@ class Dialog:
         canvas.rect(x, y, width, height, (*ACCENT, 1 if chosen else 0.25), 12, id)
         fill = (0.08, 0.22, 0.32) if chosen else (0.05, 0.08, 0.15)
         canvas.rect(x + 2, y + 2, width - 4, height - 4, fill, 10)
-        size = min(25, (width - 20) / font.set_line(button.label).width)
-        top = middle.imag - 11 * len(font.wrap(button.detail, (width - 24) / 15))
+        size = min(27, (width - 20) / font.set_line(button.label).width)
+        top = middle.imag - 11 * len(font.wrap(button.detail, (width - 24) / 16))
         canvas.text(middle.real, top, button.label, size, button.colour, "centre")
-        paragraph(canvas, middle.real, top + 28, width - 24, button.detail, 15, DIM)
+        paragraph(canvas, middle.real, top + 30, width - 24, button.detail, 16, DIM)
 
 
 def _neighbour(buttons: list[Button], start: Button, way: complex) -> Button:

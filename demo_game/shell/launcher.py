@@ -1,18 +1,22 @@
 """What a double click opens: the choice of game."""
 
+import math
+
 from demo_game.engine import Session
 from demo_game.engine.backends import Window
 from demo_game.engine.display import Display
 from demo_game.engine.panels import ACCENT, DIM
 from demo_game.options import SIZE, Options
 from demo_game.shell.dialog import Button, Dialog
+from demo_game.shell.memory import Memory
+from demo_game.shell.menu import COUNTDOWN
 from demo_game.ships import ARCADE
 
 
 def choose_game() -> str | None:
     """The name of a command, or `None` to quit."""
     with Display(Window("gazeplug", SIZE)) as display, Session(ARCADE, Options(), display=display) as session:
-        canvas = display.canvas
+        canvas, counting, pointer = display.canvas, True, None
 
         def draw() -> None:
             canvas.text(canvas.width / 2, 150, "GAZEPLUG", 84, ACCENT, "centre")
@@ -20,6 +24,9 @@ def choose_game() -> str | None:
             canvas.text(
                 canvas.width / 2, 560, "No eye tracker? A webcam or the mouse will do.", 20, DIM, "centre"
             )
+            if counting:
+                left = math.ceil(COUNTDOWN - session.played)
+                canvas.text(canvas.width / 2, 698, f"Ships starts in {left} s", 20, ACCENT, "centre")
 
         def buttons() -> list[Button]:
             left = canvas.width / 2 - 420
@@ -30,7 +37,11 @@ def choose_game() -> str | None:
                 ),
             ]
 
-        for input, pressed in Dialog(session, "ships", live=True).frames(buttons, draw):
+        for input, pressed in Dialog(session, Memory(), "ships", live=True).frames(buttons, draw):
+            pointer = pointer or input.pointer
+            counting &= not input.pressed and input.pointer == pointer
+            if counting and session.played > COUNTDOWN:
+                return "ships"
             if pressed or "escape" in input.pressed:
                 return pressed
     return None

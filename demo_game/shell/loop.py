@@ -1,6 +1,7 @@
 """The loop round a game in a window: the shared keys, pauses and messages."""
 
 import itertools
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from demo_game.engine import Input, Session
 from demo_game.engine.panels import ACCENT, GREEN, NIGHT, WARNING, notice
 from demo_game.engine.target import save_picture
 from demo_game.options import METHODS
-from demo_game.shell import pause
-from demo_game.shell.dialog import Dialog
+from demo_game.shell import pages
+from demo_game.shell.dialog import BLINK, Dialog
 from demo_game.shell.memory import Memory
-from demo_game.shell.menu import choose_source, toggle_memory
+from demo_game.shell.menu import choose_source
 from demo_game.shell.tracker import calibrate
 
 _HELP = {"M or 1 2 3": "method: raw, snap, fused", "O, F12": "debug overlay, screenshot"}
@@ -22,9 +23,10 @@ _ACTIONS = {
     "tab": "correction", "m": "method", "1": "raw", "2": "snap", "3": "fused", "o": "overlay", "v": "sound",
     "r": "restart", "c": "recentre", "k": "calibrate", "f12": "screenshot",
 }  # fmt: skip
-_PAUSE_KEYS = {"p", "h", "f1"}
+_PAUSE_KEYS = {"escape", "p", "h", "f1"}
 _METHODS = {"raw": "the tracker alone", "snap": "snapped to saliency", "fused": "corrected by gazeplug"}
-AWAY_SECONDS, _AFTERMATH, _MESSAGE_SECONDS = 0.7, 1.6, 3.0
+_AFTERMATH, _MESSAGE_SECONDS = 1.6, 3.0
+_PAUSE_AFTER = {"looking": math.inf, "away": 0.7, "absent": 1.2}  # seconds without gaze on the frame
 
 
 class Shell:
@@ -42,6 +44,13 @@ class Shell:
         self._message, self._message_ends = "", 0.0
         self._attended = self._unfinished = 0.0  # when the player last looked, and the game was last on
 
+    def begin(self) -> None:
+        """A tracker is seldom where it was calibrated, so play starts with a dot to look at."""
+        if self._memory.calibration:
+            self._offer_memory()
+        elif self._session.tracker and not self._session.options.mouse_is_eyes:
+            self._act("recentre")
+
     def frame(self, time: float, input: Input) -> None:
         session, game = self._session, self._session.game
         for key in input.pressed & _ACTIONS.keys():
@@ -50,13 +59,13 @@ class Shell:
         session.display.backend.capture(session.demo.captures_mouse and by_hand)
         focus = session.step(max(time, session.display.backend.time), input)
         self.draw(focus)
-        if focus.presence == "looking" or not session.tracker:
+        if (focus.presence == "looking" and focus.raw) or not session.tracker:
             self._attended = session.played
         if not game.over:
             self._unfinished = session.played
-        if input.pressed & {"escape", *_PAUSE_KEYS} or session.played > self._unfinished + _AFTERMATH:
+        if input.pressed & _PAUSE_KEYS or session.played > self._unfinished + _AFTERMATH:
             self._pause()
-        elif session.played > self._attended + AWAY_SECONDS and not game.over:
+        elif session.played > self._attended + _PAUSE_AFTER[focus.presence] and not game.over:
             self._pause(self._absence(focus))
 
     def draw(self, focus: gp.Focus) -> None:
@@ -87,24 +96,27 @@ class Shell:
 
     def _pause(self, reason: str = "") -> None:
         session, game = self._session, self._session.game
-        page = pause.Page("Paused", session.demo.goal, {**session.demo.keys, **_HELP})
+        page = pages.Page("Paused", session.demo.goal, {**session.demo.keys, **_HELP})
         if reason:
             page = page._replace(lead=reason, lead_colour=WARNING)
         if game.over:
             won, title, lead, rows = game.ending()
-            page = pause.Page(title, lead, rows, GREEN if won else WARNING)
+            page = pages.Page(title, lead, rows, GREEN if won else WARNING)
 
         def draw() -> None:
             fresh = session.time < self._message_ends
-            pause.draw_page(session, page._replace(lead=self._message, lead_colour=ACCENT) if fresh else page)
+            pages.draw_page(session, page._replace(lead=self._message, lead_colour=ACCENT) if fresh else page)
 
         self._message_ends = 0.0
-        dialog = Dialog(session, "restart" if game.over else "resume", armed=bool(reason))
-        for input, pressed in dialog.frames(lambda: pause.buttons(session, self._memory), draw):
-            actions = [pressed, *(_ACTIONS.get(key) for key in input.pressed)]
+        dialog = Dialog(session, self._memory, "restart" if game.over else "resume")
+        for input, pressed in dialog.frames(lambda: pages.pause_buttons(session), draw):
+            actions = [
+                pressed,
+                *(_ACTIONS.get(key) for key in input.pressed),
+                "quit" * ("x" in input.pressed),
+            ]
             for action in filter(None, actions):
-                self._act(action)
-            self.ended |= "escape" in input.pressed
+                self._act("recentre" if action == BLINK else action)
             resumed = pressed == "resume" or (input.pressed & {"space", *_PAUSE_KEYS} and not game.over)
             if self.ended or resumed or "restart" in actions:
                 break
@@ -129,19 +141,26 @@ class Shell:
                 session.game.restart()
                 session.forget_gaze()
             case "recentre" | "calibrate" if session.tracker:
+                before = self._memory.calibration
                 self._say(calibrate(session.display, session.tracker, self._memory, action == "recentre"))
                 session.forget_gaze()
+                if self._memory.calibration is not before:
+                    self._offer_memory()
             case "recentre" | "calibrate":
                 self._say("There is no tracker to calibrate.")
             case "screenshot":
                 self._screenshot()
-            case "remember":
-                self._say(toggle_memory(session, self._memory))
+            case "options":
+                self._act(pages.choose_options(session, self._memory, playing=True) or "")
             case "source":
                 self.next_source = choose_source(session, self._memory)
                 self.ended = self.next_source is not None
             case "quit":
                 self.ended = True
+
+    def _offer_memory(self) -> None:
+        if not self._memory.on:
+            self._say(pages.offer_memory(self._session, self._memory))
 
     def _say(self, message: str) -> None:
         if message:

@@ -9,19 +9,22 @@ from demo_game.engine import Session
 
 PROFILE = "demo"
 """The name of a remembered player's calibration. The default one, of `gazeplug calibrate`, is left alone."""
+DWELL_TIMES = 0.7, 1.1, 1.6, 2.4
 
 
 class Memory:
-    """The source used last, and the hook's state for each tracker. It is `on` while its file exists."""
+    """The options, the source used last and the hook's state for each tracker; `on` while its file exists."""
 
     def __init__(self) -> None:
         self.path = gp.config_folder() / "demo-player.json"
-        self.source = ""
+        self.source, self.dwell, self.fullscreen = "", DWELL_TIMES[1], False
         self.calibration: gp.Calibration | None = None
         self._states: dict[str, Any] = {}
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):  # a damaged file is written anew
             stored = json.loads(self.path.read_bytes())
             self.source, self._states = str(stored["source"]), dict(stored["states"])
+            self.dwell = DWELL_TIMES[DWELL_TIMES.index(stored.get("dwell", self.dwell))]
+            self.fullscreen = bool(stored.get("fullscreen"))
 
     @property
     def on(self) -> bool:
@@ -45,6 +48,7 @@ class Memory:
         """Begin to remember, or delete all that was stored."""
         if self.on:
             gp.Calibration.forget(PROFILE)
+            self._states.clear()
         self._store(delete=self.on)
         self.keep(session)
 
@@ -55,7 +59,8 @@ class Memory:
                 return
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.touch(0o600)
-            self.path.write_text(json.dumps({"source": self.source, "states": self._states}), "utf-8")
+            options = {"source": self.source, "dwell": self.dwell, "fullscreen": self.fullscreen}
+            self.path.write_text(json.dumps(options | {"states": self._states}), "utf-8")
         except OSError as error:
             raise gp.FileError(f"{self.path} cannot be changed: {error.strerror}.") from error
         if self.calibration:

@@ -71,22 +71,18 @@ def _in_window(
 ) -> Result | None:
     """A source that gives no gaze leads back to the menu, with the reason."""
     memory, name, complaint, result = Memory(), options.source, "", None
+    display.backend.fullscreen |= memory.fullscreen
     while not display.backend.closing:
+        display.release_unused()
         if name is None:
             backdrop = replace(options, source="simulated", record=None)
             with Session(demo, backdrop, importance, display=display) as session:
                 name = choose_source(session, memory, complaint, first=True)
+            del session
         if name is None:
             break
-        chosen = replace(options, source=name)
         try:
-            with open_tracker(chosen) or nullcontext() as tracker:
-                if tracker:
-                    connect(display, tracker, memory)
-                with Session(
-                    demo, chosen, importance, display=display, sound=sound, tracker=tracker
-                ) as session:
-                    result, name = _attend(session, memory)
+            result, name = _attend(demo, replace(options, source=name), importance, display, sound, memory)
         except (NoGaze, gp.SourceError, gp.MissingExtraError) as error:
             if name == options.source and not isinstance(error, NoGaze):
                 raise  # a mistake on the command line
@@ -97,21 +93,38 @@ def _in_window(
     return result
 
 
-def _attend(session: Session, memory: Memory) -> tuple[Result, str | None]:
+def _attend(
+    demo: Demo,
+    options: Options,
+    importance: "gp.ImportanceMap | None",
+    display: Display,
+    sound: Sound,
+    memory: Memory,
+) -> tuple[Result, str | None]:
     """Play until the player quits, or names another source."""
-    shell, picture, picture_at = Shell(session, memory), None, session.options.picture_at
-    memory.recall(session)
-    for time, input in session.display.frames():
-        shell.frame(time, input)
-        if picture is None and picture_at is not None and session.played >= picture_at:
-            picture = shell.picture()
-        if shell.ended or session.out_of_time:
-            break
-    try:
-        memory.keep(session)
-    except gp.FileError as error:
-        print(error, file=sys.stderr)
-    return Result(_figures(session), picture or shell.picture()), shell.next_source
+    with open_tracker(options) or nullcontext() as tracker:
+        memory.calibration = None
+        if tracker:
+            connect(display, tracker, memory)
+        with Session(demo, options, importance, display=display, sound=sound, tracker=tracker) as session:
+            shell, picture = Shell(session, memory), None
+            shell.begin()
+            memory.recall(session)
+            for time, input in display.frames():
+                shell.frame(time, input)
+                if (
+                    picture is None
+                    and options.picture_at is not None
+                    and session.played >= options.picture_at
+                ):
+                    picture = shell.picture()
+                if shell.ended or session.out_of_time:
+                    break
+            try:
+                memory.keep(session)
+            except gp.FileError as error:
+                print(error, file=sys.stderr)
+            return Result(_figures(session), picture or shell.picture()), shell.next_source
 
 
 def _headless(demo: Demo, options: Options, importance: "gp.ImportanceMap | None") -> Result:

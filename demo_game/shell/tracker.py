@@ -16,7 +16,6 @@ class NoGaze(Exception):
 
 def connect(display: Display, source: gp.Source, memory: Memory) -> None:
     """Return once `source` gives gaze, or raise `NoGaze`."""
-    memory.calibration = None
     if memory.on:
         try:
             gp.Calibration.restore(source, PROFILE, display.backend.screen)

@@ -154,12 +154,13 @@ class Calibration:
 
     def _place(self) -> Generator[CalibrationStep, None, None]:
         source, now = self._source, self._now
-        astray = now.elapsed
+        astray = began = now.elapsed
         seen = -math.inf
-        for _ in now.during(_PATIENCE):
+        while now.elapsed - began < _PATIENCE:
             seen = now.elapsed if now.gaze else seen
             if isinstance(source, WebcamSource):
                 advice, preview = source.guidance()
+                began = now.elapsed if source.downloading else began
             else:
                 waiting = source.status.message or "Your eyes are not seen. Face the tracker."
                 advice, preview = "" if now.elapsed - seen < _BLINK else waiting, None
@@ -198,6 +199,7 @@ class Calibration:
         stop = yield from self._rest(points.CENTRE, "Look at the dot.", 0, 1)
         (x, y), origin = now.in_source(points.shift(stop, now.layout.px_per_degree)), now.in_source((0, 0))
         source.offset = source.offset[0] + x - origin[0], source.offset[1] + y - origin[1]
+        source.recentred = True
         return CalibrationStep("done", "Recentred.", progress=1.0)
 
     def _rest(

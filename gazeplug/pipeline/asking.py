@@ -19,7 +19,6 @@ _UNLIKELY = 0.01  # of the likeliest object's weight; a less likely one gets no 
 _LAPSE = 0.1  # the odds that a player misses the marker of the object that they mean
 _NOBODY = 0.5  # the weight of a player who means none of the objects
 _SURE = 0.95
-_KNOWN_ODDS = 300.0  # the most by which a followed marker favours a calibration
 _FARTHEST = 7.0  # degrees from the gaze at which the marker of a large object starts
 _GONE = 0.15  # seconds away from the markers after which the player has moved on
 
@@ -77,9 +76,7 @@ class Question:
         best = max(range(len(self.ids)), key=lambda at: weights[self.ids[at]])
         if not match.fits[best] or weights[self.ids[best]] < _SURE * (sum(weights.values()) + _NOBODY):
             return None
-        reading, (x, y), aim = match.readings[:, best], eye.noise.wander, (self._p.aim / 2) ** 2
-        self._fused.calibration.observe(
-            reading.tolist(), (x + aim, y + aim), self._round.origins[:, best].tolist(), _KNOWN_ODDS
-        )
+        reading = match.readings[:, best]
+        self._fused.know(reading.tolist(), self._round.origins[:, best].tolist(), eye)
         look.place = reading.item(0) + self._half.item(0), reading.item(1) + self._half.item(1)
         return self.ids[best]

@@ -71,7 +71,7 @@ class Selection:
         self._due: tuple[Estimate, SceneView, float, Point] | None = None
 
     def step(self, now: Moment, estimate: Estimate, blinking: bool) -> Outcome:
-        """The estimate that stands, which is an earlier one while the hook asks or a dwell waits; and events."""
+        """The estimate that stands, an earlier one while the hook asks or a dwell waits; and the events."""
         if self._question:
             return self._listen(now, estimate)
         looks, visits = self.looks, self.visits
@@ -214,6 +214,8 @@ class Selection:
         assert self._question
         (question, asked), look = self._question, self.looks.present
         look.age += now.seconds
+        if self.visits.present:
+            self.visits.present.dwell += now.seconds
         estimate = estimate._replace(object=asked.object, confidence=asked.confidence, chances=asked.chances)
         if not (now.fresh and now.fused and question.is_over(now.time, now.latency)):
             return estimate, ()

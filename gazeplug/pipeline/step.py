@@ -22,8 +22,8 @@ from gazeplug.estimate.raw import with_likelihood
 from gazeplug.estimate.snap import Snap, Snapper
 from gazeplug.pipeline.details import Details, Scores
 from gazeplug.pipeline.intake import Intake
-from gazeplug.pipeline.presence import PresenceDetector
-from gazeplug.pipeline.selection import Moment, Selection
+from gazeplug.pipeline.presence import Blink, PresenceDetector
+from gazeplug.pipeline.selection import Moment, Outcome, Selection
 
 if TYPE_CHECKING:
     from gazeplug.importance.map import ImportanceMap
@@ -119,12 +119,14 @@ class Pipeline:
         self._scored: Scores | None = None
         self._predicted: tuple[SceneView, ObjectTable, Layout] | None = None
 
-    def retrack(self, tracker: Tracker | None) -> None:
-        """Go on with a tracker that was calibrated anew, forgetting what was learned of its errors."""
+    def retrack(self, tracker: Tracker | None, recentred: bool = False) -> None:
+        """Go on with a tracker that was calibrated or `recentred`, and forget its errors."""
         self.tracker = tracker
         accuracy = tracker.accuracy if tracker else (1.0, 1.0)
         self._intake = Intake(accuracy, self._parameters)
         self._fused = Fused(accuracy, self._parameters)
+        self._recentred = recentred
+        self._note_recentring()
         self._selection.interrupt()
 
     def reset(self) -> None:
@@ -146,6 +148,7 @@ class Pipeline:
     def load_state(self, state: Mapping[str, Any]) -> None:
         """Start from what `save_state` gave."""
         load_state(state, self._fused.calibration, self._intake.eye.noise)
+        self._note_recentring()
 
     def attention(self, view: SceneView) -> Map:
         """The prior of a view: each cell's chance of being looked at."""
@@ -170,49 +173,38 @@ class Pipeline:
             self.reset()
         events, self._cut = self._selection.visits.end(time) if self._cut else (), False
         before = self.view
-        for view in views:
-            self.view = view if time - PAUSE <= view.time <= time else self.view
+        self.view = next((view for view in [*views][::-1] if time - PAUSE <= view.time <= time), before)
         raw = self._intake.follow(time, samples, layout.px_per_degree) if layout else None
-        view_now = self.view
-        fits = layout and view_now and _fits(view_now.layout, layout)
-        if layout is None or view_now is None or not (fits or self._held):
+        view = self.view
+        if not (layout and view and ((fits := _fits(view.layout, layout)) or self._held)):
             return Focus(time, raw=raw, state="lost" if self.tracker else "predicted", events=events)
-        view = view_now
         if self.tracker is None:
             return self._focus(time, self._predict(view, layout, objects), None, (), layout, objects)
 
         blink = self._presence.follow(time, self._intake, self._selection.visits.present)
         seconds = self._intake.tracked(time, bool(raw and fits))
         if raw and fits:
-            fused = self._fused if self._method == "fused" else None
-            now = Moment(
-                time,
-                seconds,
-                self._intake.eye,
-                self.tracker.latency,
-                view,
-                view is not before,
-                objects,
-                fused,
-            )
-            found = self._estimate(now, scaled(raw, layout, view.layout), self.tracker)
-            found, more = self._selection.step(now, found, bool(blink) or self._presence.reopened)
-            events += (*more, self._selection.blink(now, found, blink)) if blink else more
+            eye, fused = self._intake.eye, self._fused if self._method == "fused" else None
+            now = Moment(time, seconds, eye, self.tracker.latency, view, view is not before, objects, fused)
+            found, more = self._select(now, self._estimate(now, scaled(raw, layout, view.layout)), blink)
             self._held = _rescaled(found, view.layout, layout)
             self._presence.see(time, self._held, layout.size)
-            return self._focus(time, self._held, raw, events, layout, objects)
+            return self._focus(time, self._held, raw, events + more, layout, objects)
         if held := self._hold(time, view, objects):
-            return self._focus(
-                time, held, raw, events + self._selection.visits.move(time, held, 0, objects), layout, objects
-            )
+            events += self._selection.visits.move(time, held, 0, objects)
+            return self._focus(time, held, raw, events, layout, objects)
         self._lose()
         events += self._selection.visits.end(time)
-        return Focus(
-            time,
-            events=events,
-            presence=self._presence.presence,
-            _details=Details(view, layout, None, self._importance_of(view)),
-        )
+        details = Details(view, layout, None, self._importance_of(view))
+        return Focus(time, events=events, presence=self._presence.presence, _details=details)
+
+    def _note_recentring(self) -> None:
+        if self._recentred:
+            self._fused.know((0, 0), (0, 0), self._intake.eye)
+
+    def _select(self, now: Moment, found: Estimate, blink: Blink | None) -> Outcome:
+        found, events = self._selection.step(now, found, bool(blink) or self._presence.reopened)
+        return found, (*events, self._selection.blink(now, found, blink)) if blink else events
 
     def _predict(self, view: SceneView, layout: Layout, objects: ObjectTable) -> Estimate:
         if self._held is None or self._predicted != (view, objects, layout):
@@ -247,8 +239,9 @@ class Pipeline:
             objects.target,
         )
 
-    def _estimate(self, now: Moment, raw: Point, tracker: Tracker) -> Estimate:
-        time, view, objects = now.time, now.view, now.objects
+    def _estimate(self, now: Moment, raw: Point) -> Estimate:
+        time, view, objects, tracker = now.time, now.view, now.objects, self.tracker
+        assert tracker
         if now.fused:
             return now.fused.estimate(time, now.eye, tracker.latency, self._prior_of(view), objects)
         (across, down), objects = view.layout.px_per_degree, objects.for_frame(view.objects)

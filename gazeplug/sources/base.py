@@ -58,6 +58,7 @@ class Source:
         realtime: whether samples come on `time.perf_counter`'s clock, whatever the caller does.
         recording_ban: why this source's gaze must not be stored, if it must not.
         revision: goes up whenever `accuracy`, `latency` or `offset` is set anew, as in calibration.
+        recentred: whether the latest revision was a recentring.
         head: the latest pose of the head, while the source sees one. Only the webcam does.
         is_tracker: whether a frozen value or (0, 0) can mean a lost eye; see `FreezeDetector`.
     """
@@ -69,6 +70,7 @@ class Source:
     realtime = True
     recording_ban: str | None = None
     revision = 0
+    recentred = False
     head: HeadPose | None = None
     is_tracker = True
     _accuracy: Point = (0.0, 0.0)
@@ -156,7 +158,7 @@ class Source:
     def _revise(self, name: str, value: object) -> None:
         if getattr(self, name) != value:
             setattr(self, name, value)
-            self.revision += 1
+            self.revision, self.recentred = self.revision + 1, False
 
     def _forked(self) -> None:
         """Called in a forked child, where a thread that no longer exists may hold a lock."""

@@ -1,8 +1,11 @@
 """The menus, pauses and memory, worked frame by frame by a script that stands in for the window."""
 
+import ctypes
 import json
 import math
 from concurrent.futures import Future
+from itertools import chain
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +16,7 @@ from demo_game.engine import Canvas, Input, Session
 from demo_game.engine.backends import Headless
 from demo_game.shell import launcher, menu, play, tracker
 from demo_game.shell.dialog import Dialog
+from demo_game.shell.memory import Memory
 
 SIZE = (256, 144)
 
@@ -38,6 +42,12 @@ class Player(Headless):
         super().__init__(SIZE)
         self.words, self.buttons, self.session, self.tracker = [], {}, None, Tracker()
         self.pointer, self.closed, self.script = (0, 0), False, script(self)
+
+    def recentre(self):
+        """Look at the dot with which play starts."""
+        self.tracker.point = (128, 72)
+        yield from self.until("Recentred")
+        self.tracker.point = (128, 40)
 
     def poll(self):
         keys = next(self.script, "end")
@@ -101,6 +111,8 @@ def run(monkeypatch, capsys):
     monkeypatch.setattr(play.Sound, "__enter__", lambda self: self)
 
     def run(script, arguments="ships --source gazepoint"):
+        if "--source" in arguments:
+            script = lambda player, rest=script: chain(player.recentre(), rest(player))  # noqa: E731
         monkeypatch.setattr(play, "Window", lambda *_: players.append(Player(script)) or players[-1])
         with pytest.raises(SystemExit, match="0"):
             main([*arguments.split(), "--json"])
@@ -120,10 +132,72 @@ def test_the_menu_says_what_is_there_and_starts_by_itself(run, monkeypatch):
     def script(player):
         yield from player.until("Found. Through Gazepoint")
         assert player.shows("Not found. Plug in a camera")
+        yield from player.recentre()
         yield from player.until("WAVE 1", 1)
 
+    score = run(script, "ships")
+    assert (score["player"], score["source"]) == ("person", "gazepoint")
+
+
+def test_the_player_chooses_among_cameras_and_none_starts_unasked(run, monkeypatch):
+    found, opened = Future(), []
+    found.set_result(["webcam:0", "webcam:2"])
+    monkeypatch.setattr(gp, "find_sources", lambda: found)
+    monkeypatch.setattr(gp, "open_source", lambda name: opened.append(name) or Tracker())
+
+    def script(player):
+        yield from player.until("Downloads 4 MB")
+        yield "enter"  # the mouse
+        yield from player.until("WAVE 1")
+        yield from ("escape", None)
+        yield from player.click("options")
+        yield from player.until("Change tracker")
+        yield from player.click("source")
+        yield from player.until("Downloads 4 MB")
+        yield from player.click("webcam")
+        yield from player.until("Camera 2")
+        yield from player.click("webcam:2")
+        yield
+
     monkeypatch.setattr(gp, "MouseSource", Tracker)
-    assert run(script, "ships")["player"] == "person"
+    run(script, "ships")
+    assert opened == ["webcam:2"]
+
+
+def test_options_set_the_dwell_time_and_the_full_screen(run):
+    def script(player):
+        yield from ("escape", None)
+        yield from player.click("options")
+        yield from player.until("Dwell time: 1.1 s")
+        yield from player.click("fullscreen")
+        yield from player.click("dwell")
+        yield from player.click("dwell")
+        yield from player.until("Dwell time: 2.4 s")
+        began = player.time
+        yield from player.dwell("sound")
+        assert player.fullscreen and 2.4 <= player.time - began < 3
+
+    run(script)
+
+
+@pytest.mark.parametrize("game", ["ships", "fps"])
+def test_a_return_to_the_menu_leaves_no_gl_objects_behind(run, game):
+    counts = []
+
+    def script(player):
+        for _ in range(3):
+            player.tracker.status = gp.Status("failed", "The cable is loose.")
+            yield from player.until("Gazepoint Found")
+            yield from player.click("gazepoint")
+            yield from (None, None)
+            gl, kinds = (
+                ctypes.CDLL("libGL.so.1"),
+                ("Buffer", "Texture", "Framebuffer", "VertexArray", "Program"),
+            )
+            counts.append(sum(gl[f"glIs{kind}"](name) & 1 for kind in kinds for name in range(1, 1000)))
+
+    run(script, game)
+    assert counts[0] == counts[1] == counts[2] > 0
 
 
 @pytest.mark.parametrize("input", ["x", "mouse_right", "motion"])
@@ -144,11 +218,13 @@ def test_a_tracker_that_gives_no_gaze_leads_back_to_the_menu_with_the_reason(run
 
     def script(player):
         player.tracker.status = gp.Status(state, "The cable is loose.")
-        yield from (None, "down", "right", "enter")
         yield from player.until("Gazepoint Found")
+        yield "enter"
+        yield from player.until("The cable is loose. Arrows")
         assert player.shows("The cable is loose.") and not player.shows("Starting in")
         player.tracker = Tracker()
         yield from player.click("gazepoint")
+        yield from player.recentre()
         yield from player.until("WAVE 1")
 
     assert run(script, "ships")["source"] == "gazepoint"
@@ -199,6 +275,7 @@ def test_every_screen_works_by_eyes_alone(run):
         yield from player.until("0 points")
         yield from player.wait(0.3)
         yield from player.dwell("correction")
+        yield from player.dwell("options")
         yield from player.dwell("sound")
         assert (player.session.hook.method, player.session.sound.muted) == ("raw", True)
         yield from player.dwell("source")
@@ -209,14 +286,13 @@ def test_every_screen_works_by_eyes_alone(run):
         yield from player.dwell("leave")
         yield from player.until("Play again")
         yield from player.dwell("recentre")
-        player.tracker.point = (128, 72)
-        yield from player.until("Recentred")
+        yield from player.recentre()
         yield from player.dwell("restart")
         assert not player.session.game.over
         player.tracker.point = (-200, 0)
         yield from player.until("Paused")
         player.tracker.point = player.place("quit")
-        for _ in player.wait(3.5):
+        for _ in player.wait(4):
             if not player.closed:
                 yield
         assert player.closed
@@ -224,9 +300,23 @@ def test_every_screen_works_by_eyes_alone(run):
     run(script)
 
 
+def test_a_long_blink_in_a_pause_recentres_a_tracker_that_is_too_far_off_for_its_buttons(run):
+    def script(player):
+        yield "escape"
+        player.tracker.point = (160, 60)
+        yield from player.wait(1)
+        player.tracker.point = (math.nan, math.nan)
+        yield from player.wait(1)
+        player.tracker.point = (160, 60)
+        yield from player.until("Recentred")
+        assert player.tracker.offset == pytest.approx((128 - 160, 72 - 60), abs=0.5)
+
+    run(script)
+
+
 def test_a_button_that_appears_under_a_resting_gaze_is_not_pressed(run):
     def script(player):
-        player.tracker.point = (128, 125)
+        player.tracker.point = (128, 121)
         yield from player.wait(0.3)
         yield "escape"
         yield from player.wait(2)
@@ -235,13 +325,15 @@ def test_a_button_that_appears_under_a_resting_gaze_is_not_pressed(run):
     run(script)
 
 
-def test_escape_pauses_before_it_quits_and_single_keys_switch_method_and_sound(run):
+def test_escape_pauses_and_resumes_but_never_quits_and_single_keys_switch_method_and_sound(run):
     def script(player):
         yield from (None, "tab", "v")
         assert player.session.sound.muted
         yield from ("escape", None)
         assert player.shows("Paused")
-        yield "escape"
+        yield from ("escape", None, None)
+        assert not player.shows("Paused")
+        yield from ("escape", None, "x")
 
     assert run(script)["method"] == "raw"
 
@@ -254,28 +346,45 @@ def test_nothing_is_stored_unless_the_player_asks_and_then_the_hook_starts_where
 
     def calibrate(player):
         yield from (None, None, "k")
-        while not player.shows("Calibrated"):
+        while not player.shows("Remember me?"):
             player.tracker.point = _Quick.dot or (128, 72)
             yield
-        yield from ("escape", None)
+        assert not stored()
+
+    def decline(player):
+        yield from calibrate(player)
+        yield from ("escape", None, None)
+        assert player.shows("WAVE 1") and player.tracker.accuracy != (0.5, 0.5)
 
     def remember(player):
         yield from calibrate(player)
-        assert not stored()
         yield from player.click("remember")
 
     def forget(player):
         yield from (None, "enter")  # the menu has the source used last
+        yield from player.recentre()
         yield from player.until("WAVE 1")
         assert loaded == [json.loads(json.dumps(saved[-1]))] and player.tracker.accuracy != (0.5, 0.5)
         yield from ("escape", None)
+        yield from player.click("options")
+        yield from player.until("Remember me: on")
         yield from player.click("remember")
 
-    run(calibrate)
+    run(decline)
+    assert not stored()
     run(remember)
     assert stored() == ["demo-player.json", "gazepoint-demo.json"]
     run(forget, "ships")
     assert not stored()
+
+
+def test_switching_remember_me_off_and_on_brings_back_no_deleted_state():
+    path = gp.config_folder() / "demo-player.json"
+    path.write_text('{"source": "tobii", "states": {"tobii": {"version": 1}}}')
+    memory, session = Memory(), SimpleNamespace(tracker=None)
+    memory.toggle(session)
+    memory.toggle(session)
+    assert json.loads(path.read_text())["states"] == {}
 
 
 class _Quick(gp.Calibration):

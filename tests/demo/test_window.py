@@ -89,7 +89,7 @@ def test_keys_resizing_and_recentring(display, tmp_path):
 def test_a_missing_camera_leads_to_the_menu_with_the_reason(display, tmp_path):
     with demo_window(display, tmp_path, "ships", *SMALL, "--source", "webcam:absent.mp4") as window:
         window.point(10, 300)
-        window.until(lambda: amber(window.grab()[50:66]).any(axis=0).sum() > 100)
+        window.until(lambda: amber(window.grab()[40:58]).any(axis=0).sum() > 100)
         window.key("Return")
         window.until(lambda: enemies_shown(window.grab()) == 15)
         assert "mouse" in window.quit()["source"]

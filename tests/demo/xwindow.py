@@ -44,8 +44,8 @@ class XWindow:
         self.xdotool("key", "--delay", 60, *keys)
 
     def quit(self):
-        """Press Escape until the game has paused and quit, and return the score."""
-        self.until(lambda: self.process.poll() is not None or self.key("Escape"))
+        """Pause and quit, and return the score."""
+        self.until(lambda: self.process.poll() is not None or self.key("Escape", "x"))
         out, err = self.process.communicate(timeout=60)
         assert (self.process.returncode, err) == (0, "")
         return json.loads(out)

@@ -105,6 +105,9 @@ def test_a_faded_hud_is_still_an_object_and_returns_when_looked_at():
     with start(features=["fade"]) as session:
         hud, scale = session.game.hud, session.display.canvas.scale
         watch(session, 130, at=lambda: (160, 90))
+        assert hud.opacity["objective"] == 1  # until it has been read
+        watch(session, 30, at=lambda: np.multiply(hud.places["objective"], scale))
+        watch(session, 50, at=lambda: (160, 90))
         assert max(hud.opacity.values()) < 0.3
         assert set(HUD.values()) <= set(ids(session))
         focus = watch(session, 15, at=lambda: np.multiply(hud.places["radar"], scale))
@@ -180,7 +183,11 @@ def test_the_lens_is_sharp_at_the_depth_looked_at_and_blurs_the_rest():
 
     with start(load_level("foundry"), ["blur"], size=(640, 360)) as session:
         game, target = session.game, session.display.target
-        watch(session)
+        focus = watch(session, 15, at=lambda: (320, 335))
+        plain = edges(target.picture(), (300, 150, 340, 190))
+        game.draw_feedback(focus)
+        assert edges(target.picture(), (300, 150, 340, 190)) == plain  # it opens sharp
+        game.world.time = 20
         depth = np.frombuffer(target.depth.read(), "f4").reshape(360, 640)[::-1]
         far, near = (300, 150, 340, 190), (300, 315, 340, 355)
         assert 0.1 / (1 - depth[170, 320]) > 2 * 0.1 / (1 - depth[335, 320])  # metres

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,8 +20,9 @@ SIZE = (800, 600)
 NORTH = Camera((0, 0, 0), (0, 0, -1), 90, SIZE)  # 300 px is 45°
 
 
-def looking(x, y, **more):
-    return gp.Focus(0.0, (x, y), state="fixation", **more)
+def looking(x, y, candidates=list, importance=dict, surface=lambda: (None, None), **more):
+    details = SimpleNamespace(candidates=candidates, importance=importance, surface=surface)
+    return gp.Focus(0.0, (x, y), state="fixation", _details=details, **more)
 
 
 def test_aim_takes_the_robot_when_sure_and_else_the_point():
@@ -47,20 +49,20 @@ def test_the_view_leans_to_a_far_gaze_and_rests_for_a_central_one():
 
 def test_a_hud_element_fades_slowly_and_returns_at_a_look():
     assert gaze.FAINT < gaze.fade(1, 4, looking(0, 0), 0.5) < 1
-    assert gaze.fade(1, 4, looking(0, 0, _candidates=lambda: [(5, 0.9), (4, 0.05)]), 5) == gaze.FAINT
-    assert gaze.fade(gaze.FAINT, 4, looking(0, 0, _candidates=lambda: [(4, 0.6)]), 0.12) == 1
+    assert gaze.fade(1, 4, looking(0, 0, candidates=lambda: [(5, 0.9), (4, 0.05)]), 5) == gaze.FAINT
+    assert gaze.fade(gaze.FAINT, 4, looking(0, 0, candidates=lambda: [(4, 0.6)]), 0.12) == 1
 
 
 def test_detail_falls_away_from_the_gaze_but_less_for_what_is_important():
     barrels = [Thing(id, "barrel", x, 0, -30) for id, x in enumerate((0, 9, 25, -25), 20)]
-    focus = looking(400, 300, _importance=lambda: [(23, 1.0)])
+    focus = looking(400, 300, importance=lambda: {23: 1.0})
     assert gaze.details(barrels, focus, NORTH, px_per_degree=10) == [0, 1, 2, 1]
 
 
 def test_the_lens_eases_to_the_depth_looked_at_and_the_recipe_in_the_docs_agrees():
     page, recipe = (Path(__file__).parents[2] / "docs" / "fps.md").read_text(encoding="utf-8"), {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], recipe)
-    focus = looking(0, 0, _surface=lambda: (None, 0.98))  # 5 m, with the near plane at 0.1
+    focus = looking(0, 0, surface=lambda: (None, 0.98))  # 5 m, with the near plane at 0.1
     assert gaze.refocus(0.1, focus, 10) == pytest.approx(1 / 5)
     assert 0.1 < gaze.refocus(0.1, focus, 0.03) == recipe["refocus"](0.1, focus, 0.03) < 0.15
     for held in (replace(focus, state="lost"), replace(focus, object=HUD["radar"]), looking(0, 0)):

@@ -74,7 +74,7 @@ def test_a_person_plays_with_keys_and_mouse(display, tmp_path):
             until(robot_on_radar)
             xdotool("keyup w click 1")
             screenshot()
-            until(lambda: xdotool("key Escape") or game.poll() is not None)
+            until(lambda: xdotool("key Escape x") or game.poll() is not None)
             score = json.loads(game.communicate(timeout=60)[0])
         finally:
             xdotool("keyup w")

@@ -42,7 +42,10 @@ class Arcade:
 
     def restart(self) -> None:
         self.battle = Battle(next(self._seeds))
-        self.hud = Hud(self.stage.canvas, self.battle)
+        options = self.stage.options
+        self.hud = Hud(
+            self.stage.canvas, self.battle, options.source == "mouse" and options.tracker != "perfect"
+        )
         self.scene.particles.clear()
         self._tell_hook()
 

@@ -11,16 +11,17 @@ _BEAM_SECONDS, _LABEL_SECONDS = 0.16, 1.0
 _TURRET = 0.5 + 0.925j
 _BLUE = (0.35, 0.65, 1.0)
 _ADVICE = {
-    1: "Look at a red ship or a pink shot to destroy it",
+    1: "Look at a red ship to destroy it. Ships first: a ship that is gone fires no more pink shots",
     2: "Let the blue ships pass: each one repairs your shield",
     3: "Its armour cannot be harmed. Look at the four glowing cores",
     4: "Gunships take three hits: keep looking",
 }
+_MOUSE = "The mouse is as inaccurate as a cheap tracker, on purpose. Press Tab to try it without gazeplug"
 
 
 class Hud:
-    def __init__(self, canvas: Canvas, battle: Battle) -> None:
-        self._canvas, self._battle = canvas, battle
+    def __init__(self, canvas: Canvas, battle: Battle, spoilt_mouse: bool) -> None:
+        self._canvas, self._battle, self._spoilt_mouse = canvas, battle, spoilt_mouse
         self._time, self._aim = 0.0, 0.5 + 0j
         self._beams: list[tuple[float, complex]] = []
         self._labels: list[tuple[float, complex, str, Colour]] = []
@@ -63,6 +64,8 @@ class Hud:
             canvas.text(canvas.width / 2, 330, title, 72, (*colour, fade), "centre")
         if battle.wave in _ADVICE and battle.wave_time < BREAK + 3:
             notice(canvas, 570, _ADVICE[battle.wave], WHITE)
+        elif battle.wave == 1 and self._spoilt_mouse and battle.wave_time < BREAK + 11:
+            notice(canvas, 570, _MOUSE, WHITE)
 
     def _draw_lock(self, craft: Craft, progress: float) -> None:
         canvas, (x, y), radius = self._canvas, self._point(craft.place), self.radius(craft)

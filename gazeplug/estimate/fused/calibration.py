@@ -119,7 +119,7 @@ class Calibration:
     def _on_objects(
         self, segment: Segment, near: Indices, true: Map, spread: Map
     ) -> tuple[dict[Kind, Map], dict[Kind, Map]]:
-        """For each kind and hypothesis: the density of looks at its objects, and the chance of being on one."""
+        """By kind and hypothesis: the density of looks at its objects, and the chance of being on one."""
         prior, members = segment.prior, dict[Kind, list[int]]()
         centre, size, scatter = np.array([prior.centre, prior.size, prior.scatter]).take(near, 2).astype("f4")
         for at, (sides, moving) in enumerate(

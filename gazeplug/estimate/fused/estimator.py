@@ -21,6 +21,7 @@ SETTLED, SEGMENT = 0.13, 0.45
 """Seconds. A fixation updates the calibration once it has settled, and again after each segment."""
 _MOVED = 0.6  # standard deviations by which a fixation must move before its posterior is computed anew
 _ELSEWHERE = 2.0  # degrees by which it must move before the tracker's error there is
+_KNOWN_ODDS = 300.0  # the most by which a followed marker or the recentring dot favours a calibration
 _HINT_ODDS = 6.0  # the most by which one click favours a calibration; not fitted, for want of real clicks
 
 
@@ -83,6 +84,11 @@ class Fused:
         sigma, velocity = (found.sigma[0] * across, found.sigma[1] * down), (speed_x * across, speed_y * down)
         confidence = chance_of(self.object, self._chances)
         return Estimate((x * across, y * down), sigma, self.object, confidence, self._chances, velocity)
+
+    def know(self, reading: Point, target: Point, eye: Eye) -> None:
+        """Take in that the tracker gave `reading` while the eye was on a dot at `target`."""
+        (x, y), aim = eye.noise.wander, (self._p.aim / 2) ** 2
+        self.calibration.observe(reading, (x + aim, y + aim), target, _KNOWN_ODDS)
 
     def hint(self, id: int) -> None:
         """Count the present fixation as probably at `id`. Held fire says no more than one shot."""

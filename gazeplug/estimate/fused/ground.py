@@ -46,7 +46,7 @@ class Cells:
         return np.minimum(np.maximum((places + self.half) / self.size, 0), self._last).astype(np.intp)
 
     def detail(self, view: SceneView, centres: Floats, contrast: float) -> tuple[Map, float]:
-        """For each cell, up to 1 if something salient is there and no object is; and its mean between them."""
+        """For each cell, up to 1 if something salient is there and no object is; and its mean off them."""
         (rows, columns), grid = self.shape, view.grid
         ids = grid.sampled(*self.pixels)
         covered = ids > 0

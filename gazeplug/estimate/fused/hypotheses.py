@@ -80,9 +80,10 @@ class Hypotheses:
         return np.outer(down, across).astype(np.float32)
 
     def moments(self, table: Map) -> Floats:
-        """The offset's mean and deviation, then the gain's, as (4, 2). They are of the likeliest explanation."""
+        """The offset's mean and deviation, then the gain's, as (4, 2), in the likeliest explanation."""
         weights, values = np.array([table.sum(0), table.sum(1)]), np.array([self.offset, self.gain], float)
-        peak = weights * np.exp(-(((self.offset - np.array(self.error(table, (0, 0)).median)[:, None]) / 1.5) ** 2))
+        median = np.array(self.error(table, (0, 0)).median)[:, None]
+        peak = weights * np.exp(-(((self.offset - median) / 1.5) ** 2))
         peak /= peak.sum(1, keepdims=True)
         offset, gain = means = (peak * values).sum(2)
         offset_sigma, gain_sigma = np.sqrt((peak * (values - means[..., None]) ** 2).sum(2))

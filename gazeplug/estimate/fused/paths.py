@@ -45,7 +45,7 @@ class Motion:
         self._centres, self._areas, self._table = np.zeros((2, 0)), np.zeros(0), np.zeros((3, 0))
 
     def step(self, prior: Prior, eye: Eye) -> Floats:
-        """Take in a view. Gives rows of its objects' velocity in x and y, per second, and of their log odds."""
+        """Take in a view. Gives rows of its objects' velocity in x and y, and of their log odds."""
         seconds, ids, centres = prior.view.time - self._time, prior.view.grid.ids, prior.centre
         if 0 <= seconds < 0.85 * STEP:  # between closer views, the id grid's spacing would pass for motion
             return np.append(self._table, np.zeros((3, 1)), 1).take(find(self._ids, ids), 1)

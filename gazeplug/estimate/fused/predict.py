@@ -13,7 +13,7 @@ _OWN_KERNELS = 128  # of more objects than this, only the largest get a kernel o
 
 
 def attention(prior: Prior, p: Parameters) -> Map:
-    """Each cell's chance of being looked at: looks at objects and anywhere, times blurred saliency and a centre bias."""
+    """Each cell's chance of being looked at: the prior, times blurred saliency and a centre bias."""
     cells, (rows, columns), view = prior.cells, prior.cells.shape, prior.view
     weights = prior.in_motion(view.screen_velocity.T * cells.per_pixel)[0].astype(np.float32)
     own = (prior.area * (weights > 0)).argsort()[-_OWN_KERNELS:]

@@ -44,10 +44,12 @@ class WebcamSource(BackgroundSource):
     Attributes:
         model: what calibration learnt, as plain data.
         activity: what the camera's process does beside tracking; `Calibration` sets it.
+        downloading: whether it is waiting for the face models.
     """
 
     name = "webcam"
     advice = "The camera may take a moment."
+    downloading = False
     patience = give_up = math.inf  # a download or a fit is no fault, so `stream` keeps its own watch
 
     def __init__(
@@ -130,11 +132,12 @@ class WebcamSource(BackgroundSource):
                         self._watch(perf_counter() - awaited - (LONGEST_FIT if answers else 0))
                     yield [tuple(report["gaze"])] if "gaze" in report else []
         finally:
-            self._placement = self.head = None
+            self._placement, self.head, self.downloading = None, None, False
             for answer in answers:
                 answer.set_exception(SourceError("The webcam stopped while it was learning. Try again."))
 
     def _note(self, report: dict[str, Any], answers: "deque[Future[Model]]") -> None:
+        self.downloading = "notice" in report
         match report:
             case {"trouble": trouble, "pose_error": pose_error}:
                 self._trouble, self._placement = trouble, None
