@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import arcade
 import numpy as np
+from arcade.camera.default import ViewportProjector
 from numpy.typing import NDArray
 
 from gazeplug.core.errors import InputError, number
@@ -103,7 +104,9 @@ def _project(camera: Any, points: Floats) -> Floats:
     origin, x, y, both = np.array([camera.project(at)[:2] for at in ((0, 0), (far, 0), (0, far), (far, far))])
     if not np.allclose(x + y - origin, both, atol=0.5):
         raise InputError(f"{camera!r} has perspective; sprite_ids needs a 2D camera. Use gp.Shapes instead.")
-    return points @ np.array([x - origin, y - origin]) / far + origin
+    # Unlike the others, the default camera counts from the corner of its viewport.
+    corner = camera.viewport.bottom_left if isinstance(camera, ViewportProjector) else (0, 0)
+    return points @ np.array([x - origin, y - origin]) / far + origin + corner
 
 
 def _alpha(image_data: Any) -> NDArray[np.uint8]:

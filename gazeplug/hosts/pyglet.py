@@ -41,6 +41,9 @@ class PygletScreen(WindowScreen):
         window = self._window
         if not (window._mouse_in_window and window.width and window.height):
             return None
+        if sys.platform == "win32":  # which keeps them in pixels, whatever the window's own units
+            width, height = window.get_framebuffer_size()
+            return window._mouse_x / width, 1 - window._mouse_y / height
         return window._mouse_x / window.width, (window.height - 1 - window._mouse_y) / window.height
 
     def take_over(self, draw: Callable[[], None]) -> Frames:

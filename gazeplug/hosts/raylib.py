@@ -139,13 +139,14 @@ class IdPass:
             self._unload_target()
             self._target, over = rl.load_render_texture(width, height), False
         with contextlib.ExitStack() as stack:
-            rl.begin_texture_mode(
-                self._target
-            )  # this also draws what the game has queued, for the hook to see
+            projection = rl.rl_get_matrix_projection()
+            rl.begin_texture_mode(self._target)  # it draws what the game has queued, for the hook to see
             stack.callback(rl.end_texture_mode)
             _clear(colour=not over)
-            _use_window_units()
-            if camera is not None:
+            if camera is None:
+                _use_window_units()
+            else:
+                rl.rl_set_matrix_projection(projection)  # a Camera2D's units differ between raylib's versions
                 is_3d = hasattr(camera, "fovy")
                 (rl.begin_mode_3d if is_3d else rl.begin_mode_2d)(camera)
                 stack.callback(rl.end_mode_3d if is_3d else rl.end_mode_2d)

@@ -48,5 +48,11 @@ coins.append(coin := arcade.BasicSprite(texture, center_x=20, center_y=188))
 walls.append(arcade.SpriteSolidColor(10, 50, 5, 190))
 walls.gaze_id = 0
 corner = sprite_ids(coins, walls).grid((300, 200), objects.id_of).cells[20, [5, 15]].tolist()
+window.viewport = (50, 30, 200, 150)  # letterboxed
+window.default_camera.use()
+window.clear()
+hud.draw(pixelated=True)
+boxed = np.asarray(arcade.get_image(0, 0, 300, 200))[20:170, 50:250, 0]
+assert boxed.any() and (sprite_ids(hud).grid((200, 150), objects.id_of).cells == boxed).mean() > 0.998
 report = {"seen": len(np.unique(ids)), "wrong": (ids != picture).sum() / (picture > 0).sum()}
 print(json.dumps(report | {"keys": corner == [0, objects.id_of(coin)]}))

@@ -2,13 +2,14 @@
 
 import json
 
+import numpy as np
 import pyray as rl
 
 import gazeplug as gp
 from gazeplug.hosts.raylib import IdPass, RaylibScreen
 
 rl.set_trace_log_level(rl.LOG_WARNING)
-rl.set_config_flags(rl.FLAG_MSAA_4X_HINT)
+rl.set_config_flags(rl.FLAG_MSAA_4X_HINT | rl.FLAG_WINDOW_HIGHDPI)
 rl.init_window(240, 120, "gazeplug")
 camera = rl.Camera3D((0, 0, 9), (0, 0, 0), (0, 1, 0), 4, rl.CAMERA_ORTHOGRAPHIC)
 model = rl.load_model_from_mesh(rl.gen_mesh_cube(1, 1, 1))
@@ -49,9 +50,28 @@ def frame(hooked):
 
 
 report = {}
+frame(False)  # on a scaled desktop, raylib's first frame differs
 report["same"] = frame(False) == frame(True) == frame(True)
 view = hook.view
-report["ids"] = [view.objects.target(view.grid.at(x, 60)) for x in range(15, 240, 30)]
+report["ids"] = [
+    view.objects.target(view.grid.at(x * view.layout.size[0] / 240, view.layout.size[1] / 2))
+    for x in range(15, 240, 30)
+]
+
+# Where raylib itself draws a square with a 2D camera, and where its id is.
+flat, scale = rl.Camera2D((10, 5), (20, 0), 0, 1.5), rl.get_render_width() / 240
+rl.begin_drawing()
+rl.clear_background(rl.BLACK)
+rl.begin_mode_2d(flat)
+rl.draw_rectangle(40, 10, 30, 20, rl.RED)
+rl.end_mode_2d()
+shot = rl.load_image_from_screen()
+picture = np.frombuffer(rl.ffi.buffer(shot.data, shot.width * shot.height * 4), np.uint8)
+rows, columns = picture.reshape(shot.height, shot.width, 4)[..., 0].nonzero()
+hook.reset()
+hook.update(ids=ids.draw([1], lambda _: rl.draw_rectangle(40, 10, 30, 20, rl.RED), flat))
+drawn = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
+report |= {"scale": scale, "2D error": float(abs(hook.view.grid.box[0] - drawn).max())}
 ids.close()
 ids.close()
 print(json.dumps(report))

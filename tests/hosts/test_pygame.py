@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pygame
 import pytest
@@ -6,7 +9,7 @@ from hypothesis import strategies as st
 
 import gazeplug as gp
 from gazeplug.hosts.pygame import pixels, sprite_ids
-from tests.examples.running import running
+from tests.examples.running import environment, running
 
 SIZE = (40, 30)
 KINDS = ["opaque", "alpha", "key", "palette key", "rle key"]
@@ -126,7 +129,28 @@ while True:
 """
 
 
-def test_a_scaled_surface_is_placed_within_its_black_bars(display, tmp_path):
+def test_a_window_object_is_followed_and_one_that_was_not_passed_is_an_error(display, tmp_path):
+    game = MODES.replace(
+        "pygame.display.set_mode({first})", '(own := pygame.Window("gazeplug")).get_surface()'
+    )
+    (tmp_path / "bad.py").write_text(game)
+    run = subprocess.run([sys.executable, tmp_path / "bad.py"], env=environment(display), capture_output=True)
+    assert b"PygameScreen(window=window)" in run.stderr
+    game = game.replace("PygameScreen()", "PygameScreen(window=own)").replace(
+        "pygame.display.flip", "own.flip"
+    )
+    (tmp_path / "game.py").write_text(game)
+    with running(display, tmp_path, "game.py") as game:
+        game.xdotool("windowmove", game.id, 50, 60)
+        game.until(lambda: game.report()["area"] == [50, 60, 640, 480])
+        game.point(110, 60)
+        game.until(lambda: game.report()["object"] == 4)
+
+
+@pytest.mark.parametrize("steps", ["whole", "any, as when maximised"])
+def test_a_scaled_surface_is_placed_within_its_black_bars(display, tmp_path, monkeypatch, steps):
+    if steps != "whole":
+        monkeypatch.setenv("PYGAME_FORCE_SCALE", "default")
     (tmp_path / "game.py").write_text(MODES.format(first="(200, 100), pygame.SCALED | pygame.RESIZABLE"))
     with running(display, tmp_path, "game.py") as game:
         game.xdotool("windowsize", game.id, 900, 360, "windowmove", game.id, 50, 60)
@@ -134,7 +158,7 @@ def test_a_scaled_surface_is_placed_within_its_black_bars(display, tmp_path):
         picture = game.still()
         rows, columns = picture.any(axis=2).nonzero()
         shown = [50 + columns.min(), 60 + rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1]
-        game.until(lambda: game.report()["area"] == shown, 5)
+        game.until(lambda: game.report()["area"] == pytest.approx(shown, abs=0.01), 5)
         game.point(*np.argwhere(picture[..., 0] == 255).mean(axis=0)[::-1])
         game.until(lambda: game.report()["object"] == 4)
 

@@ -1,9 +1,14 @@
 """A screen that follows pygame's window."""
 
+import warnings
 from collections.abc import Callable
+from typing import Any
 
 import pygame
+from pygame._sdl2.video import Renderer
 
+from gazeplug.core.errors import InputError
+from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
 from gazeplug.gpu.canvas import Canvas, Colour, Sprites
@@ -14,14 +19,28 @@ _TAKEN = (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT, pygame.MOUSEMOTION, py
 
 
 class PygameScreen(WindowScreen):
-    """Follows the window of `pygame.display.set_mode` and its pointer. The arguments are `Screen`'s."""
+    """Follows a `pygame.Window`, or else that of `set_mode`, and its pointer. The rest is as for `Screen`."""
+
+    def __init__(
+        self,
+        px_per_degree: float | Point | None = None,
+        *,
+        monitor: Monitor | None = None,
+        window: pygame.Window | None = None,
+    ) -> None:
+        if isinstance(px_per_degree, pygame.Window):  # as the other hosts take theirs
+            window, px_per_degree = px_per_degree, None
+        super().__init__(px_per_degree, monitor=monitor)
+        self._window = window
 
     @property
     def uses_gl(self) -> bool:
+        if self._window:
+            return self._window.opengl
         # SDL may keep a GL context of its own behind a plain surface, which then has the OPENGL flag too.
         # Only a true OpenGL display refuses `update`. Under a renderer, that call would show a frame.
         surface = pygame.display.get_surface()
-        if not surface or not surface.get_flags() & pygame.OPENGL or pygame.display._get_renderer_info():  # type: ignore[attr-defined]
+        if not surface or not surface.get_flags() & pygame.OPENGL or _has_renderer():
             return False
         try:
             pygame.display.update(None)
@@ -30,31 +49,42 @@ class PygameScreen(WindowScreen):
         return False
 
     def follow(self) -> None:
-        if not (surface := pygame.display.get_surface()):
+        if not (size := self._size()):
+            if pygame.display.get_init() and self._placed is None:
+                raise InputError("There is no window of set_mode. Pass yours: PygameScreen(window=window).")
             return
-        window = Rect(*pygame.display.get_window_position(), *pygame.display.get_window_size())
-        full_screen = pygame.display.is_fullscreen()
-        # With pygame.SCALED the surface is enlarged about the window's centre: by whole steps, in a window.
-        scale = min(window.width / surface.get_width(), window.height / surface.get_height())
-        if scale > 1 and not full_screen:
-            scale = int(scale)
-        width, height = scale * surface.get_width(), scale * surface.get_height()
+        scale = 1.0
+        if self._window:
+            window, full_screen = Rect(*self._window.position, *size), False
+        else:
+            window = Rect(*pygame.display.get_window_position(), *pygame.display.get_window_size())
+            full_screen = pygame.display.is_fullscreen()
+            scale = _scale() if _has_renderer() else min(window.width / size[0], window.height / size[1])
+        # With pygame.SCALED the surface is enlarged about the window's centre.
+        width, height = scale * size[0], scale * size[1]
         area = window.x + (window.width - width) / 2, window.y + (window.height - height) / 2, width, height
         monitors = [window] if full_screen else desktop_monitors(*pygame.display.get_desktop_sizes())
-        self.place(area, monitor_under(window, monitors), framebuffer=surface.get_size())
+        self.place(area, monitor_under(window, monitors), framebuffer=size)
 
     def pointer(self) -> Point | None:
-        if not (surface := pygame.display.get_surface()) or not pygame.mouse.get_focused():
+        if not (size := self._size()) or not pygame.mouse.get_focused():
             return None
         x, y = pygame.mouse.get_pos()
-        return x / surface.get_width(), y / surface.get_height()
+        return x / size[0], y / size[1]
 
     def surface(self) -> object:
-        surface = pygame.display.get_surface()
-        return pygame.surfarray.pixels3d(surface).swapaxes(0, 1) if surface and not self.uses_gl else None
+        surface = None if self.uses_gl else self._surface()
+        return pygame.surfarray.pixels3d(surface).swapaxes(0, 1) if surface else None
 
     def canvas(self) -> Canvas:
-        return super().canvas() if self.uses_gl else SurfaceCanvas()
+        return super().canvas() if self.uses_gl else SurfaceCanvas(self._surface)
+
+    def _surface(self) -> pygame.Surface | None:
+        return self._window.get_surface() if self._window else pygame.display.get_surface()
+
+    def _size(self) -> tuple[int, int] | None:
+        sized: Any = self._window or pygame.display.get_surface()
+        return sized and sized.size
 
     def take_over(self, draw: Callable[[], None]) -> Frames:
         finish = pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE
@@ -63,7 +93,7 @@ class PygameScreen(WindowScreen):
         try:
             while True:
                 draw()
-                pygame.display.flip()
+                (self._window or pygame.display).flip()
                 for event in pygame.event.get(_TAKEN):
                     if event.type == pygame.KEYDOWN:
                         keys.press(event.key)
@@ -76,10 +106,13 @@ class PygameScreen(WindowScreen):
 
 
 class SurfaceCanvas:
-    """Draws on the display surface."""
+    """Draws on the window's surface."""
+
+    def __init__(self, surface: Callable[[], pygame.Surface | None]) -> None:
+        self._surface = surface
 
     def draw(self, background: Colour, sprites: Sprites) -> None:
-        if not (surface := pygame.display.get_surface()):
+        if not (surface := self._surface()):
             return
         clip = surface.get_clip()
         surface.set_clip(None)
@@ -96,3 +129,13 @@ class SurfaceCanvas:
 
     def close(self) -> None:
         """There is nothing to free."""
+
+
+def _has_renderer() -> bool:
+    return bool(pygame.display._get_renderer_info())  # type: ignore[attr-defined]
+
+
+def _scale() -> float:
+    """Only SDL knows whether it scales by whole steps: maximising the window switches that off."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # there is no other way in
+        return Renderer.from_window(pygame.Window.from_display_module()).scale[0]
