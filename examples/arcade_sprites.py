@@ -35,6 +35,7 @@ class Game(arcade.Window):
         self.clear()
         self.meteors.draw()
         self.looked_at = self.hook.update(ids=sprite_ids(self.meteors)).target  # hook
+        self.hook.draw_feedback()  # hook
 
     def on_key_press(self, symbol, _):
         if symbol == arcade.key.ESCAPE:

@@ -115,6 +115,9 @@ class App:
             if lit:  # round the label, so that it holds the eye in the middle of the button
                 ring = pygame.Rect(button.rect.center, (0, 0)).inflate(2 * [min(button.rect.size) * 0.9])
                 pygame.draw.arc(window, RING, ring, math.pi / 2 - math.tau * focus.progress, math.pi / 2, 6)
+        for marker in focus.markers:  # in the game's own style; hook.draw_feedback() has a plain one
+            pygame.draw.circle(window, BACKGROUND, marker.point, 14)
+            pygame.draw.circle(window, RING, marker.point, 11)
 
     def write(self, window, text, size, centre):
         line = self.fonts[size].render(text, True, INK)
@@ -137,7 +140,7 @@ if __name__ == "__main__":
     with gp.open_source(sys.argv[1] if sys.argv[1:] else "mouse:lab") as source:
         if gp.Calibration.needed(source):
             gp.calibrate(source, screen)
-        with gp.GazeHook(source, screen=screen) as hook:
+        with gp.GazeHook(source, screen=screen, markers=True) as hook:
             app = App(hook)
             while app.running and not closed():
                 app.draw(window, app.update())

@@ -77,6 +77,8 @@ while not glfw.window_should_close(window) and not glfw.get_key(window, glfw.KEY
         cube.render(vertices=14)
     looked_at = hook.update(frame, ids).object  # hook
     ctx.copy_framebuffer(ctx.screen, picture)
+    ctx.screen.use()  # hook
+    hook.draw_feedback()  # hook
     glfw.swap_buffers(window)
 
 # Close

@@ -5,7 +5,6 @@ python examples/pairs.py [SOURCE]
 By default the pointer stands in for your eyes, with a webcam's simulated errors.
 """
 
-import math
 import random
 import sys
 
@@ -73,7 +72,7 @@ window = pygame.display.set_mode((960, 660))
 font, clock = pygame.Font(None, 30), pygame.Clock()
 table, overlay, playing = Table(), False, True
 source = gp.open_source(sys.argv[1] if sys.argv[1:] else "mouse:webcam")
-hook = gp.GazeHook(source, screen=PygameScreen(), dwell=0.7)
+hook = gp.GazeHook(source, screen=PygameScreen(), dwell=0.7, markers=True)
 if gp.Calibration.needed(source):
     gp.calibrate(source, hook.screen)
 
@@ -105,8 +104,7 @@ while playing:
     # Draw the feedback, which the hook must not see
     if (card := table.cards.get(focus.object)) and not card.face_up:
         pygame.draw.rect(window, "gold", card.rect, 3, border_radius=14)
-        ring = pygame.Rect(card.rect.center, (0, 0)).inflate(56, 56)
-        pygame.draw.arc(window, "gold", ring, math.pi / 2 - math.tau * focus.progress, math.pi / 2, 6)
+    hook.draw_feedback()
     text = font.render(source.status.message or table.caption(), True, "ivory")
     window.blit(text, text.get_rect(center=(480, 625)))
     if overlay:

@@ -55,6 +55,7 @@ while not any(e.type == pygame.QUIT or getattr(e, "key", 0) == pygame.K_ESCAPE f
     window.fill((14, 34, 56))
     shoal.draw(window)
     looked_at = hook.update(pixels(window), sprite_ids(window.size, shoal)).object  # hook
+    hook.draw_feedback()  # hook
     pygame.display.flip()
     clock.tick(60)
 

@@ -53,6 +53,7 @@ def on_draw():
             place = window.projection @ Mat4.from_translation(Vec3(*planet.position))  # ids
             items.draw(disc, id, place @ Mat4.from_scale(Vec3(planet.radius, planet.radius, 1)))  # ids
     looked_at = hook.update(ids=items.texture).object  # hook
+    hook.draw_feedback()  # hook
     label.draw()  # feedback comes after the hook, or it would attract the gaze itself
 
 

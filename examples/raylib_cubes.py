@@ -45,10 +45,10 @@ while not rl.window_should_close():
         column.draw()
     rl.end_mode_3d()
     looked_at = hook.update(ids=ids.draw(columns, Column.draw, camera)).target  # hook
+    hook.draw_feedback()  # hook
     rl.end_drawing()
 
 # Close
-ids.close()  # hook
 hook.close()  # hook
 source.close()  # hook
 rl.close_window()

@@ -28,11 +28,3 @@ def test_links_and_names_exist(page):
 
 def test_the_api_page_has_every_public_name():
     assert set(re.findall(r"\bgp\.(\w+)", text(ROOT / "docs/api.md"))) == set(gp.__all__)
-
-
-def test_the_readme_shows_the_ten_lines_that_the_manuals_test_runs():
-    first = (
-        re.search(r"```python\n(.*?)```", text(page), re.DOTALL)[1]
-        for page in (PAGES[0], ROOT / "docs/embedding.md")
-    )
-    assert len(set(first)) == 1

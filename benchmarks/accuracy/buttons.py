@@ -86,7 +86,7 @@ def buttons(data: Path, tracker: str, markers: bool, person: int, seed: int, hos
 
 
 def after_habit(script_of: Callable[[Random], Script], markers: bool, seed: int, host: Host) -> Score:
-    """A tracker with no offset that states 1°. After 20 s of a habit, the player makes 8 selections in a menu."""
+    """A tracker with no offset that states 1°. After 20 s of a habit come 8 selections in a menu."""
     run, random = perfect(script_of, seed, 20)
     jitter = random.uniform(0.2, 0.3)
     with closing(host.open((1, 1), DEGREE, picture, markers=markers)) as game:

@@ -7,7 +7,7 @@ from benchmarks.accuracy.runs import box_distances
 
 
 def _with_habit(random: Random, boxes: list[tuple[float, ...]], habit, written: float = 0) -> Script:
-    """Looks at `habit` from each box's centre. Half of the time there is a frame, with text that wide there."""
+    """Looks at `habit` from each box's centre. Half of the runs have a frame, with text that wide there."""
     places = [(x + habit[0], y + habit[1], 0.7, 0.7) for x, y, *_ in boxes]
     framed = bool(random.integers(2))
     texts = tuple((x, y, written) for x, y, *_ in places) if written else ()

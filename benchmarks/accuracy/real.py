@@ -108,7 +108,7 @@ def scan_paths(data: Path, split: str) -> dict[int, list[np.ndarray]]:
 
 @cache
 def photographs(data: Path, half: int) -> list[Run]:
-    """Half 0 is the even observers on the `learn` pictures, and half 1 the odd ones on the `test` pictures."""
+    """Half 0 is the even observers on the `learn` pictures, and half 1 the odd ones on `test`."""
     paths, runs = scan_paths(data, ("learn", "test")[half]), []
     for number in range(PEOPLE // 2):
         scenes, true = [], []

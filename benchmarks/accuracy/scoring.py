@@ -55,7 +55,7 @@ def nearest(run: Run) -> Answers:
 
 
 class Score(NamedTuple):
-    """One run's counts, and its errors in degrees with those of the tracker alone, and its selections' times."""
+    """One run's counts, its errors in degrees beside the tracker's own, and its selections' times."""
 
     counts: Counter
     errors: np.ndarray = np.zeros((2, 0))
@@ -77,7 +77,7 @@ def score(run: Run, answers: Answers, after: float = 0) -> Score:
 
 
 def _dwells(run: Run, fired: np.ndarray) -> dict[str, int]:
-    """A dwell is good if its object was close in half of the last 0.6 s. A true one is 0.8 s in which it is."""
+    """A dwell is good if its object was close in half of the last 0.6 s. A true one is 0.8 s of that."""
     seen = np.isfinite(run.true[:, :1])
     sums = np.cumsum(np.vstack([np.zeros(run.close.shape[1] + 1), np.hstack([run.close * seen, seen])]), 0)
     recent = sums[1:] - sums[run.time.searchsorted(run.time - _WINDOW + 1e-6)]
@@ -118,7 +118,7 @@ def score_choices(run: Run, answers: Answers) -> Score:
 
 
 def figures(scores: list[Score], nearest: dict[str, float] | None = None) -> dict[str, float]:
-    """Shares are from 0 to 1, `error` and `seconds` are medians, and `ECE` is the expected calibration error."""
+    """Shares are from 0 to 1, `error` and `seconds` are medians, `ECE` is the expected calibration error."""
     counts, (errors, raw) = Counter(), np.concatenate([each.errors for each in scores], 1)
     for each in scores:
         counts.update(each.counts)

@@ -46,7 +46,7 @@ def baseline(jobs: list[Job]) -> dict[str, float] | None:
 
 
 def sets(data: Path, half: int) -> dict[str, Callable[[], list[Job]]]:
-    """`half` is 0 for the people, pictures and layouts that are fitted on, and 1 for those that are reported."""
+    """`half` is 0 for the people, pictures and layouts that are fitted on, and 1 for those reported."""
     people, seeds, found = range(half, real.PEOPLE, 2), range(120 * half, 120 * half + 12), {}
 
     def recorded(runs: Callable[[], list[Run]], scoring=score):

@@ -13,7 +13,7 @@ METHODS = ["raw", "snap", "fused"]
 
 
 def view(time, squares, objects=None, saliency=None, scale=1, **more):
-    """`squares` has the centre and side of each id, or is the id grid. They are the salient places, unless a map is given.
+    """`squares` has each id's centre and side, or is the id grid. They are salient, unless a map is given.
 
     `scale` gives the same picture more or fewer pixels.
     """
@@ -69,7 +69,10 @@ class Player:
 
 def scatter(random, count=6):
     """Objects of three kinds, since looks at one kind are only one observation of an offset."""
-    return {id: (*random.uniform((80, 80), (720, 520)), [16, (84, 16), (16, 84)][id % 3]) for id in range(1, count + 1)}
+    return {
+        id: (*random.uniform((80, 80), (720, 520)), [16, (84, 16), (16, 84)][id % 3])
+        for id in range(1, count + 1)
+    }
 
 
 def browse(player, seconds, error, *, at_objects=True, hint=None, saliency=None):

@@ -17,6 +17,7 @@ def observed(hook, *arguments, **options):
         grid = view.grid
         report = {
             "object": focus.object,
+            "progress": focus.progress,
             "raw": focus.raw,
             "size": view.layout.size,
             "area": view.layout.area,

@@ -56,6 +56,7 @@ def test_an_example_finds_what_is_pointed_at_and_leaves_the_picture_alone(name, 
         example.until(lambda: example.report()["area"] == [310, 170, 800, 450])
         example.point(x, y)
         example.until(lambda: example.report()["object"] and (example.grab() != without)[y, x].any())
+        example.until(lambda: example.report()["progress"] == 1)  # and so the ring has gone
         report, lit = example.report(), example.still()
         example.quit()
 

@@ -33,6 +33,15 @@ def test_the_pygame_program_ends_when_its_coin_is_dwelt_on(display, tmp_path):
         assert game.process.wait(60) == 0
 
 
+def test_the_readme_s_program_runs_as_it_stands(display, tmp_path):
+    readme = (DOCS.parent / "README.md").read_text(encoding="utf-8")
+    (tmp_path / "first.py").write_text(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
+    with running(display, tmp_path, "first.py") as game:
+        assert len(game.report()["boxes"]) == 3
+        game.point(455, 225)
+        assert game.process.stdout.readline() == "green\n"
+
+
 def test_every_example_is_linked():
     linked = {(DOCS / link).resolve() for link in re.findall(r"\]\(([^)#]+)", PAGE)}
     assert {path.resolve() for path in EXAMPLES.glob("*.p[yn]*")} <= linked
