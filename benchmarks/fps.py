@@ -9,7 +9,6 @@ and the variants take turns, so that a change in the machine's load falls on all
 import time
 from collections import defaultdict
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Annotated
 
 import glfw
@@ -29,6 +28,7 @@ from demo_game.shell.memory import Memory
 from gazeplug.cli.output import AsJson, print_json, print_table, progress
 
 VARIANTS = {"no hook": (), "hook": (), "hook and default features": DEFAULT_FEATURES}
+VARIANTS["the same with depth of field"] = (*DEFAULT_FEATURES, "blur")
 TURN = round(1 / STEP)
 
 
@@ -43,7 +43,6 @@ def frame_costs(session: Session, shell: Shell) -> tuple[float, float]:
 
 def main(
     seconds: Annotated[int, typer.Option(help="Of the game's own time; by default a whole game.")] = 300,
-    data: Annotated[Path | None, typer.Option(help="Unused: this benchmark needs no data.")] = None,
     as_json: AsJson = False,
 ) -> None:
     level, importance, costs = load_level("foundry"), gp.ImportanceMap.load(BUNDLED_MAP), defaultdict(list)

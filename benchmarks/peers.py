@@ -1,10 +1,10 @@
-"""The hook against reading the frame back, and against an earlier checkout of itself.
+"""The hook against reading the frame back.
 
-    python -m benchmarks.peers [--baseline FOLDER] [--frames 1200] [--json]
+    python -m benchmarks.peers [--frames 1200] [--json]
 
 The routes take turns frame by frame, at 60 frames a second with a 60 Hz tracker and 100 moving objects.
-FOLDER is a checkout with its own .venv. OpenCV's SpectralResidual joins in where opencv-contrib is
-installed, which cannot share an environment with opencv-python:
+OpenCV's SpectralResidual joins in where opencv-contrib is installed, which cannot share an environment with
+opencv-python:
 
     python -m venv .venv-contrib
     .venv-contrib/bin/pip install opencv-contrib-python-headless moderngl platformdirs typer rich pygame-ce
@@ -15,19 +15,18 @@ import argparse
 import contextlib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 import gazeplug as gp
-from benchmarks import versions
 from gazeplug.cli.output import print_json, print_table
-from gazeplug.diagnostics.bench import RATE, WARM_UP, Case, Scene, Timing, hooked, measure, timed
-from gazeplug.gpu.schedule import VIEW_RATE
+from gazeplug.core.grid import IdGrid
+from gazeplug.diagnostics.bench import RATE, WARM_UP, Case, Scene, Timing, hooked, timed
+from gazeplug.gpu.schedule import Schedule
 
 DEFAULT, SNAP, SAME_JOB = "hook, default", "hook, snap, no ids", "plain route, 64², RGBA, bilinear"
-SLICED = "the same, 10 times a second"
+WHOLE_JOB = "read-back at the hook's rates, into a Pipeline"
 _REACH = (0.044, 0.058)  # the hook's uncertainty window, as fractions of the frame
 
 
@@ -43,8 +42,8 @@ def read_back(scene: Scene, components: int) -> np.ndarray:
 _buffers: dict[tuple[int, int], np.ndarray] = {}
 
 
-def plain_route(scene: Scene, time: float, size: int, components: int, shrink: int) -> tuple[int, int]:
-    """Read back, shrink, Eq. 3-4 of Hillaire et al. in OpenCV and NumPy, and search the window."""
+def plain_saliency(scene: Scene, size: int, components: int, shrink: int) -> np.ndarray:
+    """Read back, shrink, and Eq. 3-4 of Hillaire et al. in OpenCV and NumPy."""
     small = cv2.resize(read_back(scene, components), (size, size), interpolation=shrink)[::-1, :, :3]
     lab = cv2.cvtColor(small.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     edges = cv2.magnitude(*(cv2.Sobel(lab[..., 0], -1, *axis, scale=0.25) for axis in ((1, 0), (0, 1))))
@@ -55,8 +54,15 @@ def plain_route(scene: Scene, time: float, size: int, components: int, shrink: i
     conspicuity = sum(cv2.absdiff(levels[i], levels[i + j]) for i in range(3) for j in (3, 4)) / 6
     weights = [channel.max() - channel.mean() for channel in cv2.split(conspicuity)]
     saliency = conspicuity @ np.float32(weights)
-    saliency /= saliency.max()
-    centre = np.divide(scene.gaze(time), scene.size)
+    return saliency / saliency.max()
+
+
+def plain_route(scene: Scene, time: float, size: int, components: int, shrink: int) -> tuple[int, int]:
+    """Search the window round the gaze for the most salient point."""
+    saliency, centre = (
+        plain_saliency(scene, size, components, shrink),
+        np.divide(scene.gaze(time), scene.size),
+    )
     (left, top), (right, bottom) = (
         ((centre + np.multiply(side, _REACH)) * size).astype(int) for side in (-1, 1)
     )
@@ -68,9 +74,28 @@ def spectral_residual(scene: Scene, time: float, model: object, components: int)
     return model.computeSaliency(pixels if components == 3 else cv2.cvtColor(pixels, cv2.COLOR_RGBA2GRAY))[1]
 
 
-def run_peer(scene: Scene, route: Callable, frame: int, every: int = 1) -> Timing:
+class WholeJob:
+    """All that the default hook does, as seldom as it does it, with the frame and the ids read back whole."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._pipeline, self._schedule = gp.Pipeline(gp.Tracker("simulated", (1.5, 1.1))), Schedule()
+        self._schedule.sparse, self._ids = True, np.empty(scene.size[::-1], np.uint32)
+        self._layout, self._objects = gp.Screen(monitor=gp.Monitor()).layout(scene.size), gp.Objects()
+
+    def __call__(self, scene: Scene, time: float) -> gp.Focus:
+        work, views = self._schedule.step(time), []
+        if work.saliency:
+            self._saliency = plain_saliency(scene, 64, 4, cv2.INTER_LINEAR)
+        if work.ids:
+            scene.show(round(time * RATE))[1].read_into(self._ids)
+            views = [gp.SceneView(time, self._layout, self._saliency, IdGrid.sample(self._ids[::-1]))]
+        samples = [gp.Sample(time, *scene.gaze(time))]
+        return self._pipeline.step(time, self._layout, samples, views, self._objects.table())
+
+
+def run_peer(scene: Scene, route: Callable, frame: int) -> Timing:
     scene.show(frame)
-    return timed(lambda: frame % every or route(scene, frame / RATE), scene.ctx.finish)
+    return timed(lambda: route(scene, frame / RATE), scene.ctx.finish)
 
 
 def race(ctx: object, size: tuple[int, int], frames: int) -> dict[str, dict[str, float]]:
@@ -91,7 +116,7 @@ def race(ctx: object, size: tuple[int, int], frames: int) -> dict[str, dict[str,
             "hook, snap": stack.enter_context(hooked(scene, Case(size, method="snap")))[1],
             SNAP: stack.enter_context(hooked(bare, Case(size, 0, "snap")))[1],
             **{name: partial(run_peer, scene, route) for name, route in routes.items()},
-            SLICED: partial(run_peer, scene, routes[SAME_JOB], every=round(RATE / VIEW_RATE)),
+            WHOLE_JOB: partial(run_peer, scene, WholeJob(scene)),
         }
         seconds = [[run(frame).whole for run in runners.values()] for frame in range(WARM_UP + frames)]
     return {
@@ -100,71 +125,33 @@ def race(ctx: object, size: tuple[int, int], frames: int) -> dict[str, dict[str,
     }
 
 
-def against_peers(races: dict[str, dict]) -> list[tuple[str, float, float, float | None]]:
-    """Rows of a name, the hook's milliseconds, those that it is compared with, and the target ratio."""
-    rows = []
-    for size, ms in races.items():
-        fastest = min(each["mean"] for name, each in ms.items() if name != SLICED and "hook" not in name)
-        target = {"1080p": 0.5, "2160p": 0.25}.get(size)
-        rows.append((f"{size}: default / fastest peer", ms[DEFAULT]["mean"], fastest, target))
-        if size == "1080p":
-            rows += [
-                ("1080p: its 99th percentile / that peer's mean", ms[DEFAULT]["p99"], fastest, 1.5),
-                ("1080p: snap without ids / fastest peer (equal work)", ms[SNAP]["mean"], fastest, 1.0),
-                (
-                    "1080p: default / peer at 10 Hz (no objects)",
-                    ms[DEFAULT]["mean"],
-                    ms[SLICED]["mean"],
-                    None,
-                ),
-            ]
-    return rows
-
-
-def against_gpu_budget(ctx: object, frames: int) -> list[tuple[str, float, float, float | None]]:
-    """The budgets are for a GPU, so a software rasteriser's figures have no target."""
-    with contextlib.closing(Scene(ctx, Case.size, Case.objects)) as scene:
-        ms = measure(scene, Case(), frames)
-    target = None if "llvmpipe" in ctx.info["GL_RENDERER"] else 1.0
-    return [
-        ("calling thread / a GPU's budget", ms["python_ms"], 0.2, target),
-        ("passes / a GPU's budget", ms["gpu_timer_ms"], 0.1, target),
-    ]
+def ratios(ms: dict[str, dict[str, float]]) -> dict[str, float]:
+    """The fastest peer is the fastest route that reads every frame."""
+    fastest = min(each["mean"] for name, each in ms.items() if name != WHOLE_JOB and "hook," not in name)
+    return {
+        "default / fastest peer": ms[DEFAULT]["mean"] / fastest,
+        "its 99th percentile / that peer's mean": ms[DEFAULT]["p99"] / fastest,
+        "default / the same job at the same rates": ms[DEFAULT]["mean"] / ms[WHOLE_JOB]["mean"],
+        "snap without ids / fastest peer": ms[SNAP]["mean"] / fastest,
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--heights", type=int, nargs="+", default=[720, 1080, 2160])
     parser.add_argument("--frames", type=int, default=1200)
-    parser.add_argument("--baseline", type=Path, metavar="FOLDER")
     parser.add_argument("--json", action="store_true")
     options, ctx = parser.parse_args(), gp.headless_context()
     races = {f"{rows}p": race(ctx, (rows * 16 // 9, rows), options.frames) for rows in options.heights}
-    rows = against_peers(races)
-    if options.baseline:
-        compared = versions.compare(options.baseline, options.frames)
-        rows += [(f"{name} / baseline", *ms, 1 / 3) for name, ms in compared.items()]
-    rows += against_gpu_budget(ctx, options.frames)
-    renderer = ctx.info["GL_RENDERER"]
+    renderer, compared = ctx.info["GL_RENDERER"], {size: ratios(ms) for size, ms in races.items()}
     if options.json:
-        ratios = {name: {"ms": a, "against": b, "ratio": a / b, "target": most} for name, a, b, most in rows}
-        return print_json({"renderer": renderer, "ms": races, "ratios": ratios})
-    print_table(
-        f"Mean ms a frame on {renderer}",
-        ["route", *races],
-        (
-            [name, *(f"{each[name]['mean']:.2f}" for each in races.values())]
-            for name in next(iter(races.values()))
-        ),
-    )
-    return print_table(
-        "Ratios",
-        ["case", "ms", "against", "ratio", "target"],
-        (
-            [name, f"{a:.2f}", f"{b:.2f}", f"{a / b:.2f}", f"{most:.2f}" if most else ""]
-            for name, a, b, most in rows
-        ),
-    )
+        return print_json({"renderer": renderer, "ms": races, "ratios": compared})
+    means = [{name: each["mean"] for name, each in ms.items()} for ms in races.values()]
+    for title, columns in ((f"Mean ms a frame on {renderer}", means), ("Ratios", [*compared.values()])):
+        print_table(
+            title, ["", *races], ([name, *(f"{each[name]:.2f}" for each in columns)] for name in columns[0])
+        )
+    return None
 
 
 if __name__ == "__main__":

@@ -66,7 +66,8 @@ class GazeHook:
         parameters: those of `fused`, if you have fitted your own.
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
-        view_rate: how many times a second `fused` reads the frame and its ids: from 10 to `math.inf`.
+        view_rate: how many times a second `fused` reads the ids: from 10 to `math.inf`. It reads the frame as
+            often while it predicts or records, and else a quarter as often.
 
     Attributes:
         pass_timer: makes the context manager that is entered round a frame's GL passes, for a profiler.
@@ -161,8 +162,8 @@ class GazeHook:
         wanted, player = recorder.wants_picture if recorder else None, numbers("player", player)
         given = Inputs(frame, ids, depth, self.objects, player, now, wanted, self.pass_timer)
         always = _ALWAYS[self._pipeline.method]
-        if not (always.ids or depth is None or callable(depth)):
-            always = IDS
+        always = always if always.ids or depth is None or callable(depth) else IDS
+        capture.schedule.sparse = bool(source and not recorder)
         in_pixels = source is None or source.space == "frame"
         layout, views = capture.submit(given, self._screen, in_pixels, always, self.blocking)
         views, self._arrived, self._layout = self._arrived + views, [], layout
@@ -226,7 +227,7 @@ class GazeHook:
         self._pipeline.load_state(state)
 
     def saliency(self) -> NDArray[np.float32]:
-        """The newest view's bottom-up map from 0 to 1, top row first. It may wait for the GPU."""
+        """The newest bottom-up map from 0 to 1, top row first; see `view_rate`. It may wait for the GPU."""
         return self._latest_view().saliency.copy()
 
     def attention(self) -> NDArray[np.float32]:

@@ -229,7 +229,7 @@ def test_after_a_saccade_to_anywhere_a_small_target_is_named_as_soon_as_with_eve
         frame[y : y + 4, x : x + 4], ids[y : y + 4, x : x + 4] = 255, id
     named = {}
     for rate in (10, math.inf):
-        with gp.GazeHook(gp.PushSource(0.3), screen=gp.Screen(38), view_rate=rate) as hook:
+        with gp.GazeHook(gp.PushSource(0.3), screen=gp.Screen(38), view_rate=rate, blocking=True) as hook:
             gaze = np.repeat(places + 2, 17, 0)
             named[rate] = [look(hook, at, frame, ids, time=n / 60).object for n, at in enumerate(gaze)]
     assert all(named[10].index(id) <= named[math.inf].index(id) + 1 for id in range(1, len(places) + 1))

@@ -61,7 +61,7 @@ def fps(
         list[str] | None,
         Option(
             help="Start with only these on: aim, notice, blur, fade, lean, detail, importance, or none. May "
-            "be repeated. By default all but importance are on, or none when recording."
+            "be repeated. By default all but blur and importance are on, or none when recording."
         ),
     ] = None,
     importance: Annotated[

@@ -115,8 +115,7 @@ class Fps:
     def draw_feedback(self, focus: gp.Focus) -> None:
         world, canvas = self.world, self.stage.canvas
         if self.wants_depth:
-            # The first view is sharp: the player has yet to find their feet, and the hook its calibration.
-            self._lens.draw(self._dioptres, min(max(world.time / _LIST_SECONDS - 1, 0), 1))
+            self._lens.draw(self._dioptres)
             self.hud.draw(world, ids=False)
             canvas.flush()
         if "importance" in self.features:

@@ -17,7 +17,8 @@ FEATURES = {
     "i": "importance",
 }
 """Each feature by its key."""
-DEFAULT_FEATURES = ("aim", "notice", "blur", "fade", "lean", "detail")
+DEFAULT_FEATURES = ("aim", "notice", "fade", "lean", "detail")
+"""Blur is left to the player: it hides what a cheap tracker misses, and is slow without a GPU."""
 
 FAINT = 0.18
 NOTICE = 0.25

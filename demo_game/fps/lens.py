@@ -23,11 +23,11 @@ class Lens:
         self._shrink.program["offset"] = 0.25 / _SIZE[0], 0.25 / _SIZE[1]
         self._blur.program["offset"] = 0.5 / _SIZE[0], 0.5 / _SIZE[1]
 
-    def draw(self, dioptres: float, strength: float) -> None:
-        """Show the frame, sharp at `1 / dioptres` metres. The blur's `strength` is from 0 to 1."""
+    def draw(self, dioptres: float) -> None:
+        """Show the frame, sharp at `1 / dioptres` metres."""
         target = self._target
         self._ctx.enable_only(moderngl.NOTHING)
-        self._shrink.program["focus"], self._shrink.program["strength"] = dioptres, strength
+        self._shrink.program["focus"] = dioptres
         target.colour.use(0)
         target.depth.use(1)
         self._framebuffers[0].use()

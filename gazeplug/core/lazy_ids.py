@@ -52,4 +52,7 @@ def ids_of(keys: Iterable[Any], id_of: IdOf) -> list[int]:
     def other(key: Any) -> int:
         return 0 if key is None or (is_id(key) and not key) else id_of(key)
 
+    keys = list(keys)
+    if set(map(type, keys)) == {int} and min(keys) >= 0 and max(keys) <= MAX_ID:
+        return keys
     return [key if type(key) is int and 0 <= key <= MAX_ID else other(key) for key in keys]

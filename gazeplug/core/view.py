@@ -19,7 +19,7 @@ class SceneView:
     Attributes:
         time: when the frame was drawn, in seconds.
         saliency: the bottom-up map from 0 to 1. It is stretched over the whole frame, whatever its shape.
-            It may be of an earlier frame than the ids, usually the one before.
+            It may be of an earlier frame than the ids: the one before, or up to 0.4 s before.
         grid: the ids and the table of visible objects. A frame with no item buffer has one empty cell.
         objects: the game's objects as they were in this frame.
         player: the player's properties in this frame; flags are 0 or 1.

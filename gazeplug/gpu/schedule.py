@@ -6,7 +6,8 @@ from typing import NamedTuple
 from gazeplug.core.errors import number
 
 VIEW_RATE = 10.0
-"""Views a second by default, and the least: no part of a view is then more than 0.1 s old."""
+"""Views a second by default, and the least: the ids are then at most 0.1 s old."""
+_SPARSE = 3.5  # periods that must pass between saliency maps, where `fused` alone uses them
 _ROUNDING = 1e-6
 
 
@@ -24,13 +25,16 @@ class Schedule:
     """Reads the saliency `rate` times a second and the ids one frame later, so that no frame pays for both.
 
     The first frame, a frame after a long gap and a frame of another kind are read whole.
+
+    Attributes:
+        sparse: whether only every fourth view needs a new saliency map.
     """
 
     def __init__(self, rate: float = VIEW_RATE) -> None:
         self._period = 0.0 if rate == math.inf else 1 / number("view_rate", rate, VIEW_RATE)
-        self._time = self._saliency_time = self._ids_time = -math.inf
+        self._time = self._saliency_time = self._ids_time = self._map_time = -math.inf
         self._kind: object = None
-        self._ids_next = self._owed = False
+        self._ids_next = self._owed = self.sparse = False
 
     def restart(self) -> None:
         """Have the next frame read whole."""
@@ -58,8 +62,8 @@ class Schedule:
             self._saliency_time = time
         if ids:
             self._ids_time = time
-        saliency, self._owed = (
-            pictured and (saliency or self._owed),
-            not pictured and (saliency or self._owed),
-        )
-        return Work(saliency, ids)
+        if self.sparse and not always.saliency and time - self._map_time < _SPARSE * self._period:
+            saliency = False
+        saliency |= self._owed
+        self._owed, self._map_time = saliency and not pictured, time if saliency else self._map_time
+        return Work(saliency and pictured, ids)

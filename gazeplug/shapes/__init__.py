@@ -1,6 +1,6 @@
 """`Shapes`: ids without a render pass."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from math import isfinite
 from typing import Any
@@ -13,7 +13,8 @@ from gazeplug.core.grid import Floats, IdGrid, grid_stride
 from gazeplug.core.lazy_ids import IdOf, LazyIds, grid_pixels, ids_of
 from gazeplug.shapes import boxes, spans
 
-MAX_SHAPES = 200_000
+MAX_SHAPES, MAX_CORNERS = 200_000, 10_000
+_EDGES_AT_ONCE = 8192  # which bounds the memory
 _USUAL_FRAMES = ((1920, 1080), (2560, 1440), (3840, 2160))
 
 
@@ -76,11 +77,11 @@ class Shapes(LazyIds):
         try:
             for x, y in points.tolist() if isinstance(points, np.ndarray) else points:
                 corners += x, y
-            valid = len(corners) >= 6 and isfinite(sum(corners))
+            valid = 6 <= len(corners) <= 2 * MAX_CORNERS and isfinite(sum(corners))
         except (TypeError, ValueError):
             valid = False
         if not valid:
-            raise _refusal("polygon", key, points, "three or more points (x, y) of finite numbers")
+            raise _refusal("polygon", key, points, f"3 to {MAX_CORNERS:,} points (x, y) of finite numbers")
         self._keys.append(key)
         self._polygons += (len(self._keys), len(corners) // 2)
         self._corners += corners
@@ -139,22 +140,37 @@ class Shapes(LazyIds):
     def _rasterise(self, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         """The number of the topmost shape in each cell, and whether each shape touches the grid."""
         lattice = spans.Lattice(*grid_pixels(size))
-        flat = [spans.of_rects(lattice, self._all_rects())]
-        if self._circles:
-            flat.append(spans.of_circles(lattice, _table(self._circles, 4)))
-        if self._polygons:
-            numbers, counts = _table(self._polygons, 2).astype(np.intp).T
-            flat.append(spans.of_polygons(lattice, numbers, counts, _table(self._corners, 2)))
-        joined = spans.Spans(*map(np.concatenate, zip(*flat, strict=True))) if flat[1:] else flat[0]
-        topmost = spans.paint(lattice, joined, len(self._keys))
-        drawn = np.zeros(len(self._keys) + 1, bool)
-        drawn[joined.shape] = True
+        topmost, drawn = np.zeros((1, 1), np.uint8), np.zeros(len(self._keys) + 1, bool)
+        for batch in self._batches(lattice):
+            painted = spans.paint(lattice, batch, len(self._keys))
+            topmost, drawn[batch.shape] = np.maximum(topmost, painted) if topmost.any() else painted, True
+            if topmost.all():  # what is left lies under these
+                break
         if self._boxes:
             matrices = np.concatenate(self._matrices).reshape(-1, 4, 4)
             nearest = boxes.paint(lattice, _table(self._boxes, 7), matrices, size)
             drawn[nearest] = True
             topmost = np.maximum(topmost, nearest)
         return topmost, drawn[1:]
+
+    def _batches(self, lattice: spans.Lattice) -> Iterator[spans.Spans]:
+        """The flat shapes, the latest first."""
+        rects, circles, corners = self._all_rects(), _table(self._circles, 4), _table(self._corners, 2)
+        numbers, counts = _table(self._polygons, 2).astype(np.intp).T
+        edges = np.ones(len(self._keys) + 1, np.intp)
+        edges[numbers] = counts
+        batch_of = edges.cumsum() // _EDGES_AT_ONCE
+        for batch in range(batch_of[-1], -1, -1):
+            chosen = batch_of == batch
+            flat = [spans.of_rects(lattice, rects.compress(chosen.take(rects[:, 0].astype(np.intp)), 0))]
+            if len(circles):
+                flat.append(
+                    spans.of_circles(lattice, circles.compress(chosen.take(circles[:, 0].astype(np.intp)), 0))
+                )
+            if (kept := chosen.take(numbers)).any():
+                own = corners.compress(kept.repeat(counts), 0)
+                flat.append(spans.of_polygons(lattice, numbers[kept], counts[kept], own))
+            yield spans.Spans(*map(np.concatenate, zip(*flat, strict=True)))
 
     def _all_rects(self) -> Floats:
         return np.concatenate([_table(self._rects, 5), *self._rect_arrays])
@@ -183,4 +199,4 @@ def _floats(values: ArrayLike) -> Floats:
 
 
 def _refusal(kind: str, key: object, given: object, rule: str) -> InputError:
-    return InputError(f"The {kind} for {key!r} was given {given!r}; it needs {rule}.")
+    return InputError(f"The {kind} for {key!r} was given {given!r:.200}; it needs {rule}.")

@@ -10,11 +10,22 @@ from numpy.typing import NDArray
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.shapes.spans import Lattice, each_cell
 
+_AT_ONCE = 1024  # which bounds the memory
+
 
 def paint(lattice: Lattice, boxes: Floats, matrices: Floats, size: tuple[int, int]) -> NDArray[np.uint32]:
     """The number of the nearest box in each cell. `boxes` has rows of number, low corner and high corner."""
-    usable = np.isfinite(matrices).all((1, 2))  # GL draws nothing of the others either
-    boxes, matrices = boxes[usable], matrices[usable]
+    usable = np.isfinite(matrices).all((1, 2)).nonzero()[0]  # GL draws nothing of the others either
+    cells = np.zeros(len(lattice.ys) * len(lattice.xs), np.int64)
+    for some in np.array_split(usable, len(usable) // _AT_ONCE + 1):
+        _draw(cells, lattice, boxes.take(some, 0), matrices.take(some, 0), size)
+    return cells.astype(np.uint32).reshape(len(lattice.ys), -1)
+
+
+def _draw(
+    cells: NDArray[np.int64], lattice: Lattice, boxes: Floats, matrices: Floats, size: tuple[int, int]
+) -> None:
+    """Each cell holds its box's nearness in the high half, and its number in the low."""
     width, height = size
     to_pixels = np.diag([width / 2, -height / 2, 1, 1])
     to_pixels[3, :2] = width / 2, height / 2
@@ -34,7 +45,11 @@ def paint(lattice: Lattice, boxes: Floats, matrices: Floats, size: tuple[int, in
     a, b, c = nearness.take(face, 1)
     at_column_0 = a * (lattice.xs.start + 0.5) + b * y + c
     number = boxes[:, 0].astype(np.int64).take(box.take(face))
-    return _depth_test(lattice, number, row, first, length, at_column_0, a * lattice.xs.step)
+    step, start = a * lattice.xs.step, row * len(lattice.xs)
+    for span, column in each_cell(first, length):
+        # Positive floats are ordered as their bits are, so one maximum finds the nearest and its number.
+        bits = abs(at_column_0.take(span) + step.take(span) * column).astype(np.float32).view(np.int32)
+        np.maximum.at(cells, start.take(span) + column, bits.astype(np.int64) << 32 | number.take(span))
 
 
 def _faces(boxes: Floats, matrices: Floats) -> tuple[Indices, Floats, Floats, Floats]:
@@ -70,26 +85,6 @@ def _extent(corner: Floats, u: Floats, v: Floats) -> tuple[Floats, Floats]:
     y = y / np.where(ahead, w, 1)
     top, bottom = np.where(ahead, y.min(0), -np.inf), np.where(ahead, y.max(0), np.inf)
     return top, np.where((w <= 0).all(0) | (x < 0).all(0), top, bottom)
-
-
-def _depth_test(
-    lattice: Lattice,
-    number: Indices,
-    row: Indices,
-    first: Indices,
-    length: Indices,
-    base: Floats,
-    step: Floats,
-) -> NDArray[np.uint32]:
-    """Spans whose nearness is `base + step * column`, resolved to the nearest one's number in each cell."""
-    rows, columns = len(lattice.ys), len(lattice.xs)
-    cells = np.zeros(rows * columns, np.int64)
-    for span, column in each_cell(first, length):
-        # Positive floats are ordered as their bits are, so one maximum finds the nearest and its number.
-        nearness = abs(base.take(span) + step.take(span) * column).astype(np.float32).view(np.int32)
-        keys = nearness.astype(np.int64) << 32 | number.take(span)
-        np.maximum.at(cells, row.take(span) * columns + column, keys)
-    return cells.astype(np.uint32).reshape(rows, columns)
 
 
 def _cross(a: Floats, b: Floats) -> Floats:

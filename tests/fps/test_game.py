@@ -183,11 +183,7 @@ def test_the_lens_is_sharp_at_the_depth_looked_at_and_blurs_the_rest():
 
     with start(load_level("foundry"), ["blur"], size=(640, 360)) as session:
         game, target = session.game, session.display.target
-        focus = watch(session, 15, at=lambda: (320, 335))
-        plain = edges(target.picture(), (300, 150, 340, 190))
-        game.draw_feedback(focus)
-        assert edges(target.picture(), (300, 150, 340, 190)) == plain  # it opens sharp
-        game.world.time = 20
+        watch(session)
         depth = np.frombuffer(target.depth.read(), "f4").reshape(360, 640)[::-1]
         far, near = (300, 150, 340, 190), (300, 315, 340, 355)
         assert 0.1 / (1 - depth[170, 320]) > 2 * 0.1 / (1 - depth[335, 320])  # metres

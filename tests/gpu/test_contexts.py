@@ -52,7 +52,8 @@ def test_arrays_need_no_context_and_leave_none():
     answers = []
 
     def thread():
-        with gp.GazeHook(gp.PushSource()) as hook, gp.GazeHook(gp.PushSource()) as second:
+        hook, second = (gp.GazeHook(gp.PushSource(), blocking=True) for _ in range(2))
+        with hook, second:
             answers.extend(
                 [look(hook, (210, 90), FRAME, IDS).object, look(second, (80, 60), FRAME, IDS).object]
             )
@@ -84,7 +85,7 @@ with gp.GazeHook(gp.PushSource()) as hook:
 
 
 def test_the_shaders_need_only_gl_3_3():
-    code = "print(gp.GazeHook(None).update(*picture()).state)"
+    code = "print(gp.GazeHook(None, blocking=True).update(*picture()).state)"
     assert run(code, MESA_GL_VERSION_OVERRIDE="3.3", MESA_GLSL_VERSION_OVERRIDE="330") == "predicted"
 
 
@@ -92,7 +93,7 @@ def test_a_real_multisampled_window_with_a_viewport_beside_a_private_context(dis
     code = """
 import ctypes, glfw
 gp.headless_context().release()
-private = gp.GazeHook(gp.PushSource())
+private = gp.GazeHook(gp.PushSource(), blocking=True)
 look(private, (210, 90), *picture())
 glfw.init()
 glfw.window_hint(glfw.SAMPLES, 4)

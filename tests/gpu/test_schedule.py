@@ -21,6 +21,12 @@ def test_no_frame_but_the_first_pays_for_both():
     assert letters(Schedule(20), np.arange(8) / 60) == "B.si.si."
 
 
+def test_a_sparse_schedule_reads_the_saliency_for_every_fourth_view():
+    schedule = Schedule()
+    schedule.sparse = True
+    assert letters(schedule, np.arange(17) / 30) == "B..i..i..i.si..i."
+
+
 def test_slow_frames_and_an_infinite_rate_read_everything():
     assert letters(Schedule(), np.arange(4) / 15) == letters(Schedule(math.inf), np.arange(4) / 500) == "BBBB"
 

@@ -2,6 +2,7 @@ import gc
 import math
 import subprocess
 import sys
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -185,3 +186,16 @@ with gp.GazeHook(gaze, screen=gp.Screen(38)) as hook:
 def test_with_shapes_and_no_frame_a_machine_needs_no_opengl():
     run = subprocess.run([sys.executable, "-c", WITHOUT_GL], capture_output=True, text=True)
     assert run.stdout.splitlines() == ["enter quit", "dwell quit"], run.stderr
+
+
+@pytest.mark.parametrize("width", [1920, 1900])
+def test_a_great_many_large_shapes_take_little_memory(width):
+    count = gp.shapes.MAX_SHAPES - 1 if width == 1920 else 17_000  # only a full cover ends the work early
+    shapes = gp.Shapes()
+    shapes.circle(count + 1, 1910, 10, 8)
+    shapes.rects(np.arange(1, count + 1), np.tile((0, 0, width, 1080), (count, 1)))
+    tracemalloc.start()
+    cells = shapes.grid((1920, 1080), int).cells
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 400e6 and (cells[0, 0], cells[2, 477]) == (count, count if width == 1920 else count + 1)

@@ -6,7 +6,6 @@ uniform sampler2D depth;
 uniform vec2 offset;   // a quarter of an output pixel
 uniform float near;    // the camera's near plane, in metres
 uniform float focus;   // in dioptres
-uniform float strength;
 
 in vec2 uv;
 out vec4 colour;
@@ -17,5 +16,5 @@ void main() {
     // and the weapon in hand stays sharp.
     float confusion = dioptres > 2.2 ? 0.0 : smoothstep(0.015, 0.09, abs(min(dioptres, 1.0 / 3.0) - focus));
     vec3 mean = 0.5 * (texture(frame, uv + offset).rgb + texture(frame, uv - offset).rgb);
-    colour = vec4(mean, 1.0) * confusion * strength;
+    colour = vec4(mean, 1.0) * confusion;
 }

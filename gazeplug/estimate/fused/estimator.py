@@ -19,6 +19,7 @@ from gazeplug.eye.online.changepoint import Eye, Fixation
 
 SETTLED, SEGMENT = 0.13, 0.45
 """Seconds. A fixation updates the calibration once it has settled, and again after each segment."""
+_STAGGER = 0.02  # seconds for which that waits for a frame with no new view, so that none pays for both
 _MOVED = 0.6  # standard deviations by which a fixation must move before its posterior is computed anew
 _ELSEWHERE = 2.0  # degrees by which it must move before the tracker's error there is
 _KNOWN_ODDS = 300.0  # the most by which a followed marker or the recentring dot favours a calibration
@@ -51,7 +52,7 @@ class Fused:
     def estimate(self, time: float, eye: Eye, latency: float, prior: Prior, objects: ObjectTable) -> Estimate:
         fixation, view, (half_x, half_y) = eye.fixation, prior.view, prior.cells.middle
         assert fixation
-        if prior is not self.prior:
+        if fresh := prior is not self.prior:
             self._see(prior, eye)
         # The samples are of a moment ago, and a pursuit has gone on since.
         (speed_x, speed_y), ahead = self._velocity, view.time + latency - fixation.mean_time
@@ -59,7 +60,7 @@ class Fused:
         variance = fixation.variance[0] + eye.noise.wander[0], fixation.variance[1] + eye.noise.wander[1]
 
         due = self._learned + SEGMENT if self._learned >= fixation.began else fixation.began + SETTLED
-        if fixation.time >= due and not eye.led:
+        if fixation.time >= due + _STAGGER * fresh and not eye.led:
             seconds, self._learned = min(fixation.time - self._learned, 2 * SEGMENT), fixation.time
             segment = Segment((x, y), variance, prior, self._weights, self._moving, seconds)
             self.calibration.learn(segment, self._error_at((x, y)))

@@ -59,7 +59,8 @@ class Prior:
         self.weight = (self.area + _FOVEA) ** p.size_exponent * (own if semantic is None else own * semantic)
 
         found = earlier._detail if earlier and earlier.cells is cells else None
-        if found is None or not 0 <= view.time - found.time < DETAIL_INTERVAL:
+        fresh = not earlier or view.saliency is not earlier.view.saliency  # and so it fits these ids
+        if found is None or (fresh and not 0 <= view.time - found.time < DETAIL_INTERVAL):
             found = self._find_detail()
         self._detail: _Detail = found
         self.detail, self.anywhere = found.density, p.anywhere / cells.frame_area
