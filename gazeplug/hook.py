@@ -283,6 +283,11 @@ class GazeHook:
         return self._pipeline.view
 
     @property
+    def wants_ids(self) -> bool:
+        """Whether the next `update` will read its ids, if frames go on at this pace."""
+        return self._open().schedule.ids_next
+
+    @property
     def stats(self) -> Stats:
         """Where the time of `update` goes."""
         return Stats.mean(self._timings)

@@ -86,7 +86,7 @@ class Window:
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
         elif self.fullscreen and not on:
-            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)
+            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
 
     @property
     def closing(self) -> bool:

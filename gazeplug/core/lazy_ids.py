@@ -18,9 +18,11 @@ class LazyIds(ABC):
 
     Attributes:
         size: the frame's width and height, if they are known.
+        stretches_frame: whether a picture of another size stands for that frame.
     """
 
     size: tuple[int, int] | None = None
+    stretches_frame = False
 
     @abstractmethod
     def grid(self, size: tuple[int, int], id_of: IdOf) -> IdGrid:

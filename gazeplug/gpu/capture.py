@@ -116,6 +116,8 @@ class Capture:
     ) -> tuple[Image | Framebuffer | None, tuple[int, int] | None]:
         """The frame and its size, unless there is none and only the ids can tell that."""
         frame, ids, attachment = given.frame, given.ids, self.attachment
+        if isinstance(ids, LazyIds) and ids.stretches_frame:
+            return frame, ids.size
         if frame is not None:
             in_gl = attachment.given or isinstance(frame, TEXTURES)
             return frame, inputs.frame_size(attachment.host().gl if in_gl else None, frame)

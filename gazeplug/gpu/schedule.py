@@ -28,6 +28,7 @@ class Schedule:
 
     Attributes:
         sparse: whether only every fourth view needs a new saliency map.
+        ids_next: whether the next frame's ids will probably be read.
     """
 
     def __init__(self, rate: float = VIEW_RATE) -> None:
@@ -35,6 +36,7 @@ class Schedule:
         self._time = self._saliency_time = self._ids_time = self._map_time = -math.inf
         self._kind: object = None
         self._ids_next = self._owed = self.sparse = False
+        self.ids_next = True
 
     def restart(self) -> None:
         """Have the next frame read whole."""
@@ -58,6 +60,7 @@ class Schedule:
         saliency = always.saliency or time + interval - oldest > self._period + _ROUNDING
         ids = always.ids or self._ids_next
         self._ids_next = saliency and not ids
+        self.ids_next = self._ids_next or always.ids
         if saliency:
             self._saliency_time = time
         if ids:

@@ -101,7 +101,7 @@ class EntityHook:
                 if in_ui:
                     flat.append((id, *map(matrix.xform_point_general, bounds)))
                 elif ursina.scene.is_ancestor_of(entity):
-                    shapes.box(id, *bounds, [list(row) for row in matrix])
+                    shapes.box(id, bounds[0], bounds[1], [list(row) for row in matrix])
         for id, low, high in sorted(flat, key=lambda each: -each[1].z):
             left, top = (1 + min(low.x, high.x)) * width / 2, (1 - max(low.y, high.y)) * height / 2
             shapes.rect(id, left, top, abs(high.x - low.x) * width / 2, abs(high.y - low.y) * height / 2)

@@ -15,7 +15,7 @@ _AT_ONCE = 1024  # which bounds the memory
 
 def paint(lattice: Lattice, boxes: Floats, matrices: Floats, size: tuple[int, int]) -> NDArray[np.uint32]:
     """The number of the nearest box in each cell. `boxes` has rows of number, low corner and high corner."""
-    usable = np.isfinite(matrices).all((1, 2)).nonzero()[0]  # GL draws nothing of the others either
+    usable = np.flatnonzero(np.isfinite(matrices).all((1, 2)))  # GL draws nothing of the others either
     cells = np.zeros(len(lattice.ys) * len(lattice.xs), np.int64)
     for some in np.array_split(usable, len(usable) // _AT_ONCE + 1):
         _draw(cells, lattice, boxes.take(some, 0), matrices.take(some, 0), size)

@@ -138,4 +138,4 @@ def _has_renderer() -> bool:
 def _scale() -> float:
     """Only SDL knows whether it scales by whole steps: maximising the window switches that off."""
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # there is no other way in
-        return Renderer.from_window(pygame.Window.from_display_module()).scale[0]
+        return max(Renderer.from_window(pygame.Window.from_display_module()).scale)

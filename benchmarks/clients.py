@@ -1,0 +1,116 @@
+"""What the web and Godot clients cost with 100 objects, and how soon they hear of a look.
+
+    .ci/clients
+    xvfb-run -s "-screen 0 1600x1000x24" python -m benchmarks.clients
+
+The cost is the mean time of the client's own callbacks in a frame. The delay runs from a simulated 60 Hz
+tracker's jump to the enter event, and includes the wait for its next sample and for the estimator to settle.
+"""
+
+import os
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+import gazeplug as gp
+from clients.tests.browser import browser, site
+from clients.tests.godot import CLIENTS, godot
+from clients.tests.player import until
+from gazeplug.cli.output import print_table
+from tests.service.serving import Eye, serving
+
+JUMPS = 30
+PAGE = """async (url) => {
+  const button = '<button data-gaze style="float: left; width: 10%; height: 9vh"></button>';
+  document.body.innerHTML = button.repeat(100);
+  Object.assign(window, { spent: 0, frames: 0, entries: [] });
+  const timed = (call) => (event) => {
+    const began = performance.now();
+    call(event);
+    spent += performance.now() - began;
+  };
+  const request = requestAnimationFrame;
+  const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+  window.requestAnimationFrame = (call) => (frames += 1, request(timed(call)));
+  Object.defineProperty(WebSocket.prototype, "onmessage", { set(call) { set.call(this, timed(call)); } });
+  addEventListener("gazeenter", () => entries.push(Date.now() / 1000));
+  const { Gaze } = await import("/web/gazeplug.js");
+  window.gaze = new Gaze({ url, markers: false });
+}"""
+
+
+def delay(
+    eye: Eye, entries: Callable[[], list[float]], wait: Callable[[float], object] = time.sleep
+) -> float:
+    """The median in milliseconds."""
+    jumps, random = [], np.random.default_rng(0)
+    for number in range(JUMPS):
+        eye.at = (0.33, 0.66)[number % 2], random.uniform(0.3, 0.6)
+        jumps.append(time.time())
+        wait(random.uniform(0.4, 0.5))
+    heard = np.array([*entries(), np.inf])
+    return 1000 * float(np.median(heard[heard.searchsorted(jumps)] - jumps))
+
+
+def in_python(eye: Eye) -> tuple[float, float, float]:
+    shapes, entries, costs = gp.Shapes((1600, 1000)), [], []
+    shapes.rects(range(1, 101), [(260 + 110 * (n % 10), 140 + 56 * (n // 10), 110, 56) for n in range(100)])
+    with gp.open_source(eye.source) as source, gp.GazeHook(source) as hook:
+
+        def play(seconds: float) -> None:
+            for _ in range(round(60 * seconds)):
+                began = time.perf_counter()
+                entries.extend(
+                    time.time() for event in hook.update(ids=shapes).events if event.kind == "enter"
+                )
+                costs.append(time.perf_counter() - began)
+                time.sleep(max(1 / 60 - costs[-1], 0))
+
+        late = delay(eye, lambda: entries, play)
+    return 1000 * float(np.mean(costs)), late, 60
+
+
+def in_chromium(eye: Eye) -> tuple[float, float, float]:
+    with (
+        site() as origin,
+        serving("--source", eye.source, "--allow", origin) as service,
+        browser(os.environ) as page,
+    ):
+        page.goto(origin)
+        page.evaluate(PAGE, service.url)
+        page.wait_for_function("gaze.focus")
+        began = page.evaluate("(spent = frames = 0, performance.now())")
+        late = delay(eye, lambda: page.evaluate("entries"))
+        spent, frames, now = page.evaluate("[spent, frames, performance.now()]")
+    return spent / frames, late, 1000 * frames / (now - began)
+
+
+def in_godot(eye: Eye, kind: str) -> tuple[float, float, float]:
+    def printed(word: str) -> list[list[float]]:
+        return [list(map(float, line.split()[1:])) for line in lines if line.startswith(word)]
+
+    with (
+        serving("--source", eye.source),
+        godot(os.environ["DISPLAY"], CLIENTS / "tests/timed.gd", kind) as lines,
+    ):
+        until(lambda: printed("cost"))
+        late, (cost, rate) = delay(eye, lambda: [each for [each] in printed("entered")]), printed("cost")[-1]
+        lines.clear()
+    return cost, late, rate
+
+
+def main() -> None:
+    with Eye() as eye:
+        rows = {"Python hook, Shapes": in_python(eye), "Chromium, elements": in_chromium(eye)}
+        rows |= {f"Godot, {kind}": in_godot(eye, kind) for kind in ("Controls", "3D")}
+    columns = "client", "ms a frame", "ms from the eye to the event", "frames a second"
+    print_table(
+        "100 objects",
+        columns,
+        ([name, f"{a:.2f}", f"{b:.0f}", f"{c:.0f}"] for name, (a, b, c) in rows.items()),
+    )
+
+
+if __name__ == "__main__":
+    main()

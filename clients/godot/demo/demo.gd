@@ -1,0 +1,46 @@
+extends Node3D
+## Pop the cubes by looking at them. Start `gazeplug serve` first.
+
+const CUBES := 6
+
+var _time := 0.0
+
+
+func _ready() -> void:
+	Gaze.dwelt.connect(_on_dwelt)
+	$Recentre.pressed.connect(func() -> void: Gaze.calibrate(Gaze.needs_calibration))
+	$Again.pressed.connect(_deal)
+	_deal()
+
+
+func _process(delta: float) -> void:
+	_time += delta
+	for cube: MeshInstance3D in $Cubes.get_children():
+		var angle: float = 0.25 * _time + TAU * cube.get_meta("number") / CUBES
+		cube.position = Vector3(5 * cos(angle), 0.3 + 1.9 * sin(angle), 0)
+		cube.rotation = Vector3(angle, 2 * angle, 0)
+		cube.material_override.emission_enabled = cube == Gaze.target
+	var task := "Look at a cube to pop it. %d left." % $Cubes.get_child_count()
+	var status: String = Gaze.focus.get("status", "Waiting for gazeplug serve.")
+	$Caption.text = status if status else task + "\nIf a yellow dot leaves it, follow the dot."
+
+
+func _on_dwelt(node: Node) -> void:
+	if node is BaseButton:
+		node.pressed.emit()
+	else:
+		node.queue_free()
+
+
+func _deal() -> void:
+	for cube in $Cubes.get_children():
+		cube.queue_free()
+	for number in CUBES:
+		var cube := MeshInstance3D.new()
+		cube.mesh = BoxMesh.new()
+		cube.material_override = StandardMaterial3D.new()
+		cube.material_override.albedo_color = Color.from_hsv(float(number) / CUBES, 0.6, 0.9)
+		cube.material_override.emission = Color(0.3, 0.3, 0.3)
+		cube.set_meta("number", number)
+		cube.add_to_group("gaze")
+		$Cubes.add_child(cube)
