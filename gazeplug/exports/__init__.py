@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from gazeplug.core.errors import FileError, InputError, require
 from gazeplug.core.monitor import Monitor
-from gazeplug.core.samples import Point, Units
-from gazeplug.exports.export import Export, Options, Origin, TimeUnit
+from gazeplug.core.samples import Point
+from gazeplug.exports.export import Export, Options, Origin, PositionUnits, TimeUnit
 from gazeplug.exports.table.text import open_text
 
 if TYPE_CHECKING:
@@ -24,14 +24,14 @@ def read_gaze(
     recording: str | None = None,
     screen: Point | None = None,
     monitor: Monitor | None = None,
-    units: Units | None = None,
+    units: PositionUnits | None = None,
     time_unit: TimeUnit | None = None,
     rate: float | None = None,
     origin: Origin | None = None,
     columns: Sequence[str | int] | None = None,
     encoding: str | None = None,
 ) -> Export:
-    """Read an export of Tobii, EyeLink, SMI, Gazepoint or a Pupil surface, a BIDS file, or a plain table.
+    """Read an export of Tobii, EyeLink, SMI, Gazepoint, E-Prime or Pupil, a BIDS file, or a plain table.
 
     The result has arrays of shape (n,): `time` in seconds from the first sample, and `x` and `y` in
     fractions of the screen from its top left, NaN when lost. A name that ends in `.gz` is unpacked.
@@ -41,7 +41,7 @@ def read_gaze(
         recording: which to read, of a file that holds several: its name or participant, or their start.
         screen: width and height in pixels.
         monitor: its size and distance, which relate degrees to the screen.
-        units: `"pixels"`, `"fractions"` or `"degrees"`, for a plain table.
+        units: `"pixels"`, `"fractions"`, `"degrees"`, or PsychoPy's `"height"` or `"norm"`.
         time_unit: `"s"`, `"ms"`, `"us"` or `"ns"`, where neither the column's name nor its steps show it.
         rate: samples a second, for a plain table with no usable time.
         origin: `"top-left"`, `"bottom-left"`, `"centre"` with y down, or `"centre-up"`.

@@ -16,11 +16,13 @@ from gazeplug.exports.samples import checked_text, to_export
 from gazeplug.exports.table.header import Header, folded
 from gazeplug.exports.table.rows import Wanted, first_text, read_table
 from gazeplug.exports.table.text import NOT_UTF_8, Text
+from gazeplug.exports.times import usual_step
 from gazeplug.exports.vendors import bids, eyelink, gazepoint, plain, pupil, smi, tobii
 
 FORMATS = (
     tobii.STUDIO,
     tobii.PRO_LAB,
+    tobii.E_PRIME,
     tobii.SDK,
     eyelink.DATA_VIEWER,
     smi.IVIEW,
@@ -34,6 +36,7 @@ FORMATS = (
 _LINES_ABOVE = 500
 _MOST_COLUMNS = 10_000
 _MOST_RECORDINGS = 10_000
+_DURATION, _SLOWEST_SAMPLES = "fpogd|.*dur(ation)?(m?s|sec)?", 0.12  # a column, and seconds
 
 
 class Part(NamedTuple):
@@ -52,6 +55,11 @@ def read_parts(text: Text, path: Path, options: Options) -> list[Part]:
     for number in range(1, _LINES_ABOVE + 1):
         if not (line := text.line()):
             break
+        if number == 1 and line[1:4] == "HDF":
+            raise FileError(
+                "it is an HDF5 file, as PsychoPy's ioHub writes. Export its table of eye samples as text, "
+                "with saveEventReport of psychopy.iohub.datastore.util, or with h5py and pandas."
+            )
         if "\0" in line[:20]:
             raise FileError(
                 "it is not UTF-8 text. Save a workbook as CSV UTF-8, convert an EDF file with edf2asc, and "
@@ -106,8 +114,19 @@ def _parts(
 
         def read() -> Export:
             checked_text(name + participant, rows["line"][0])
-            export = to_export(Table(rows, titles, above, path), format, options)
-            return replace(export, name=name, participant=participant)
+            timed = rows.drop_nulls("time") if "time" in rows else rows
+            if timed.is_empty():
+                raise FileError(f"its column {titles['time']!r} is empty. Export it again, with the times.")
+            export = to_export(Table(timed, titles, above, path), format, options)
+            if header.has(_DURATION) and usual_step(export.time) > _SLOWEST_SAMPLES:
+                raise FileError(
+                    "it has a row for each fixation, and gazeplug needs a row for each sample. "
+                    "Export the samples: in Gazepoint Analysis, that is all_gaze.csv."
+                )
+            notes = [f"Left out, for want of a time: {len(rows) - len(timed)} of its rows."] * (
+                len(timed) < len(rows)
+            )
+            return replace(export, name=name, participant=participant, notes=tuple(notes))
 
         return Part(name, participant, read)
 

@@ -15,6 +15,7 @@ from gazeplug.core.samples import Gaze, Point, Units
 
 TimeUnit = Literal["s", "ms", "us", "ns"]
 Origin = Literal["top-left", "bottom-left", "centre", "centre-up"]
+PositionUnits = Literal[Units, "height", "norm"]
 Mark = tuple[float, str]
 
 USUAL_SHAPE = (16, 9)
@@ -22,16 +23,17 @@ USUAL_SHAPE = (16, 9)
 
 @dataclass(frozen=True)
 class Options:
-    """What a file may leave unsaid. `read_gaze` describes each."""
+    """What a file may leave unsaid. `read_gaze` describes each but `shape`: the screen's two sides."""
 
     screen: Point | None = None
     monitor: Monitor | None = None
-    units: Units | None = None
+    units: PositionUnits | None = None
     time_unit: TimeUnit | None = None
     rate: float | None = None
     origin: Origin | None = None
     columns: tuple[str, ...] | None = None
     encoding: str | None = None
+    shape: Point | None = None
 
     def __post_init__(self) -> None:
         if self.screen is not None:
@@ -42,7 +44,7 @@ class Options:
             raise InputError(f"monitor is {self.monitor!r}; pass a gp.Monitor(diagonal_mm, distance_mm).")
         if isinstance(self.origin, str):
             object.__setattr__(self, "origin", self.origin.replace("center", "centre"))
-        for name, kind in (("units", Units), ("time_unit", TimeUnit), ("origin", Origin)):
+        for name, kind in (("units", PositionUnits), ("time_unit", TimeUnit), ("origin", Origin)):
             if (value := getattr(self, name)) not in (None, *get_args(kind)):
                 raise InputError(f"{name} is {value!r}; it must be one of {', '.join(get_args(kind))}.")
         if self.columns is not None:
@@ -84,6 +86,8 @@ class Export(Gaze):
             date reads both day first and month first. One without a zone is the lab's local time.
         marks: `(time, text)` of each message or event.
         screen, monitor: the screen's pixels, and its size and distance, if the file or an option gave them.
+        shape: its width and height in any length, if the file states them. Pixels need not be square.
+        notes: what was left out.
     """
 
     unit: Units = field(default="fractions", kw_only=True)
@@ -94,6 +98,8 @@ class Export(Gaze):
     marks: tuple[Mark, ...] = field(default=(), repr=False)
     screen: Point | None = None
     monitor: Monitor | None = None
+    shape: Point | None = None
+    notes: tuple[str, ...] = ()
 
     def in_degrees(self) -> Gaze:
         """Degrees of visual angle from the screen's centre, with y down, for an eye in front of the centre.
@@ -101,7 +107,7 @@ class Export(Gaze):
         Without `monitor`, it is the one that calibration saved, or 24 inches at 60 cm. Without `screen`, its
         shape is 16:9.
         """
-        sides = screen_sides(self.screen or USUAL_SHAPE, self.monitor)
+        sides = screen_sides(self.shape or self.screen or USUAL_SHAPE, self.monitor)
         x, y = (
             np.degrees(np.arctan((axis - 0.5) * side))
             for axis, side in zip((self.x, self.y), sides, strict=True)

@@ -15,6 +15,10 @@ from gazeplug.exports.table.rows import Wanted
 
 EYES = {"left_": "(left|l)", "right_": "(right|r)"}
 """The prefix of each eye's columns in `Table.rows`, and the pattern of its name in a header."""
+HEAD_WORN = (
+    "it is from glasses, so its gaze is relative to a head-worn camera. "
+    "Map it onto a snapshot of the screen, and pick those columns with --columns (columns= in Python)."
+)
 
 
 class Table(NamedTuple):

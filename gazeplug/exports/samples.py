@@ -80,6 +80,7 @@ def rebased(
         ),
         screen=options.screen,
         monitor=options.monitor,
+        shape=options.shape,
     )
 
 

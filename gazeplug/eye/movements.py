@@ -1,5 +1,6 @@
 """Labels each sample of a recording with what the eye was doing, at any rate and any noise."""
 
+from dataclasses import replace
 from enum import IntEnum
 
 import numpy as np
@@ -7,11 +8,21 @@ from numpy.typing import NDArray
 
 from gazeplug.core.errors import number
 from gazeplug.core.samples import Gaze
+from gazeplug.eye.offline.hops import find_hops
 from gazeplug.eye.offline.pursuit import DRIFT, find_pursuit
 from gazeplug.eye.offline.saccades import find_bursts
 from gazeplug.eye.offline.spikes import without_spikes
 from gazeplug.eye.offline.steps import find_steps
-from gazeplug.eye.offline.trace import Flags, Trace, checked, covered, pieces, sample_period, without_repeats
+from gazeplug.eye.offline.trace import (
+    Flags,
+    Trace,
+    checked,
+    covered,
+    pieces,
+    sample_period,
+    sums,
+    without_repeats,
+)
 
 Labels = NDArray[np.uint8]
 
@@ -65,10 +76,14 @@ def _label(trace: Trace, drift: float) -> tuple[Labels, Flags]:
     fast, saccade = find_bursts(trace)
     cut = fast | trace.gap
     cut |= find_steps(trace, cut)
+    hops = find_hops(trace, cut)
+    cut, saccade = cut & ~hops, saccade & ~hops
     labels[1:-1][saccade[1:] & saccade[:-1]] = Movement.SACCADE
     first, stop = pieces(cut)
     long = stop - first >= trace.samples(_SHORTEST, least=2)
     first, stop = first[long], stop[long]
+    if hops.any():  # they would pass for pursuit
+        trace = replace(trace, point=trace.point - sums(np.diff(trace.point) * hops))
     follows = find_pursuit(trace, first, stop, drift)
     labels[covered(first, stop, len(trace))] = np.where(follows, Movement.PURSUIT, Movement.FIXATION)
     return labels, cut

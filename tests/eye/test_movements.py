@@ -185,3 +185,14 @@ def test_losing_one_eye_now_and_then_adds_no_fixations(rate):
     truth = simulate(rate, 0.05, seconds=30, pursuit=0)
     truth.gaze.x[np.random.default_rng(0).random(len(truth.gaze)) < 0.1] += 0.4
     assert score(truth, find_fixations(truth.gaze))["count"] == pytest.approx(1, abs=0.08)
+
+
+@pytest.mark.parametrize(("rate", "held", "size"), [(60, 0.1, 0.7), (60, 0.06, 0.4), (150, 0.08, 0.6)])
+def test_noise_that_hops_cuts_no_fixation(rate, held, size):
+    random, time = np.random.default_rng(0), np.arange(10 * rate) / rate
+    places = 6 * np.exp(2.4j * (2 * time).astype(int))
+    hops = random.normal(0, size, (2, len(time)))[:, (random.random(len(time)) < 1 / rate / held).cumsum()]
+    found = find_fixations(
+        gp.Gaze(time, *(np.array([places.real, places.imag]) + hops + random.normal(0, 0.05, hops.shape)))
+    )
+    assert 20 <= len(found) <= 22 and found.duration.sum() > 9

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from gazeplug.cli.options import exports, with_options
+from gazeplug.cli.output import print_notes
 
 
 @with_options(reading=exports.reading)
@@ -15,4 +16,6 @@ def convert(file: exports.File, *, recording: exports.Pick = None, reading: dict
     """
     from gazeplug.exports import read_gaze
 
-    sys.stdout.writelines(read_gaze(file, recording=recording, **reading).csv_blocks())
+    export = read_gaze(file, recording=recording, **reading)
+    sys.stdout.writelines(export.csv_blocks())
+    print_notes(export.notes)

@@ -51,11 +51,12 @@ def fixations(
 
     export = read_gaze(file, recording=recording, **reading)
     tables = export_tables(export, filter.value, **settings)
+    print_notes(export.notes)
     if not export.monitor:
         monitor = assumed(None)
         size = f"{monitor.diagonal_mm / 25.4:.1f} inches at {monitor.distance_mm / 10:.0f} cm"
         print_notes([f"Degrees are for a screen of {size}. Give the lab's with --diagonal and --distance."])
-    if not export.screen:
+    if not (export.screen or export.shape):
         print_notes(["The screen is taken to be 16:9. Give another with --screen."])
     if as_json:
         print_json({name: rows.to_dicts() for name, rows in tables.items()})

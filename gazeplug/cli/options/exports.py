@@ -32,7 +32,10 @@ def reading(
     distance: Annotated[
         float | None, _option("CM", "From the eyes to the screen; else as saved, or 60.")
     ] = None,
-    units: Annotated[str | None, _option("pixels|fractions|degrees", "What x and y count.")] = None,
+    units: Annotated[
+        str | None,
+        _option("pixels|fractions|degrees|height|norm", "What x and y count. The last two are PsychoPy's."),
+    ] = None,
     origin: Annotated[
         str | None,
         _option("top-left|bottom-left|centre|centre-up", "Where x and y are 0. At centre, y is down."),

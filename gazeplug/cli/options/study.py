@@ -73,10 +73,20 @@ def fixation_options(
     ] = False,
     filter: Annotated[Filters, typer.Option(help=FILTER_HELP)] = Filters.pursuit,
     drift: Annotated[bool, typer.Option("--drift/--no-drift", help="Correct the tracker's drift.")] = True,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            max=45,
+            help="Degrees within which a fixation is on an object; else the tracker's accuracy.",
+        ),
+    ] = None,
 ) -> "FixationOptions":
     from gazeplug.study.fixations.objects import FixationOptions
 
-    return FixationOptions(cast(Any, filter.value), drift, (0.5, 0.5) if crosshair else None)
+    return FixationOptions(
+        cast(Any, filter.value), drift, (0.5, 0.5) if crosshair else None, tolerance=tolerance
+    )
 
 
 @with_options(fixations=fixation_options)

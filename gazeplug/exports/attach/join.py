@@ -75,6 +75,7 @@ def attach(
     for path in progress(exports, "Reading exports", len(exports)):
         try:
             tracks += [_track(path, places[path], index, export) for index, export in enumerate(read(path))]
+            outcome.unused += [f"{path}: {note}" for export in read(path) for note in export.notes]
         except FileError as error:
             outcome.unused.append(str(error))
 

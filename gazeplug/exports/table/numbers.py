@@ -19,7 +19,7 @@ def to_numbers(cells: pl.Series, lines: pl.Series, column: str) -> pl.Series:
         return cells
     numbers = cells.cast(pl.Float64, strict=False)
     # Each step costs more than the one before, and most files need none.
-    for mend in (_trim, _decimal_point, _respell):
+    for mend in (_trim, _respell):
         if numbers.null_count() == cells.null_count():
             break
         odd = (numbers.is_null() & cells.is_not_null()).arg_true()
@@ -89,11 +89,7 @@ def check_grouping(numbers: Floats, lines: pl.Series, column: str) -> None:
 
 
 def _trim(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars()
-
-
-def _decimal_point(cells: pl.Series) -> pl.Series:
-    return cells.str.replace(",", ".", literal=True)
+    return cells.str.strip_chars().str.replace(",", ".", literal=True)
 
 
 def _respell(cells: pl.Series) -> pl.Series:

@@ -36,7 +36,7 @@ def read_table(
     wanted: Wanted,
     prepare: Callable[[pl.DataFrame], pl.DataFrame] | None = None,
 ) -> pl.DataFrame:
-    """The wanted columns and the `line` of each row, but for rows whose time is empty.
+    """The wanted columns and the `line` of each row, but for rows that have no time and no position.
 
     Numbers are floats and texts are categories. `prepare` may change each block's cells first.
     """
@@ -77,7 +77,7 @@ def cut(
     texts = dict.fromkeys(map(str, range(places[-1] + 1)), pl.String)
     typed, failures = {**texts, **dict.fromkeys(map(str, floats), pl.Float64)}, 0
 
-    def read(block: bytes, schema: Mapping[str, type[pl.DataType]]) -> pl.DataFrame:
+    def read(block: bytes, schema: Mapping[str, type[pl.DataType]], comma: bool = False) -> pl.DataFrame:
         return pl.read_csv(
             block,
             encoding="utf8-lossy",
@@ -86,6 +86,7 @@ def cut(
             columns=places,
             separator=separator,
             quote_char=quote,
+            decimal_comma=comma,
             missing_columns="insert",
             extra_columns="ignore",
             raise_if_empty=False,
@@ -97,7 +98,7 @@ def cut(
         rows = None
         if typed != texts and failures < 2:  # a file that spells numbers otherwise does so throughout
             with suppress(pl.exceptions.PolarsError):
-                rows = read(block, typed)
+                rows = read(block, typed, separator != "," and bool(re.search(rb"\d,\d", block[:4096])))
             failures = failures + 1 if rows is None else 0
         try:
             rows = read(block, texts) if rows is None else rows
@@ -140,7 +141,8 @@ def _parsed(cells: pl.DataFrame, header: Header, numbers: dict[str, int]) -> pl.
         ]
     )
     if "time" in rows and not (timed := np.abs(rows["time"].to_numpy()) < _LATEST).all():
-        return rows.filter(timed)
+        placed = rows[x].is_not_null().to_numpy()  # such a row stays, so that it can be counted
+        return rows.with_columns(time=pl.when(pl.Series(timed)).then("time")).filter(timed | placed)
     return rows
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from gazeplug.core.errors import FileError, InputError
+from gazeplug.core.errors import FileError, InputError, pair
 from gazeplug.core.monitor import Monitor
 from gazeplug.exports.export import Options
 from gazeplug.exports.format import Table
@@ -81,6 +81,7 @@ class Sidecar:
                 stated["monitor"] = Monitor(
                     1e3 * math.hypot(*shown["ScreenSize"]), 1e3 * shown["ScreenDistance"]
                 )
+                stated["shape"] = pair("ScreenSize", shown["ScreenSize"], 0.001)
             return given.or_else(**{name: value for name, value in stated.items() if value != "n/a"})
         except (KeyError, TypeError, AttributeError, InputError) as error:
             raise FileError(f"its sidecars' screen or rate cannot be used ({error}). Mend them.") from None

@@ -33,7 +33,8 @@ TABLE = Format(
     time=[
         f"time{_TIME_UNIT}",
         f"(gaze|unix|epoch|utc|iso)?(timestamp|time|t|datetime){_TIME_UNIT}",
-        f"(device|system|tracker|eyetracker|sample|recording)time(stamp)?{_TIME_UNIT}",
+        f"(device|system|tracker|eyetracker|sample|recording|elapsed|relative|rel)time(stamp)?{_TIME_UNIT}",
+        f"(timeelapsed|elapsed|seconds){_TIME_UNIT}",
     ],
     # A game's log may have x and y for the player as well, so a name that says "gaze" goes first.
     point=[

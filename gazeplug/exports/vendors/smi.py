@@ -11,9 +11,9 @@ from typing import Any
 
 import polars as pl
 
-from gazeplug.core.errors import InputError
+from gazeplug.core.errors import InputError, pair
 from gazeplug.core.monitor import Monitor
-from gazeplug.exports.format import Format, Table
+from gazeplug.exports.format import HEAD_WORN, Format, Table
 from gazeplug.exports.table.header import Header
 from gazeplug.exports.table.rows import Wanted
 from gazeplug.exports.vendors.plain import screen_in
@@ -36,6 +36,12 @@ def _messages(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.with_columns(pl.when(~message).then(pl.col(r"^(\w+_)?[xy]$")), pl.when(message).then(text))
 
 
+def _without_blinks(cells: pl.DataFrame) -> pl.DataFrame:
+    """BeGaze goes on giving a position in a blink."""
+    blink = pl.col(r"^(\w+_)?valid$").str.contains("(?i)blink").fill_null(False)
+    return cells.with_columns(blink.not_().cast(pl.String))
+
+
 def _stated(table: Table) -> dict[str, Any]:
     def setting(name: str) -> str:
         found = re.search(rf"(?i){name}[^:\n]*:(.*)", table.above)
@@ -46,7 +52,10 @@ def _stated(table: Table) -> dict[str, Any]:
         width, height, distance = map(
             float, re.findall(r"\d+(?:\.\d+)?", f"{setting('Stimulus Dimension')} {setting('Head Distance')}")
         )
-        stated["monitor"] = Monitor(math.hypot(width, height), distance)
+        stated |= {
+            "monitor": Monitor(math.hypot(width, height), distance),
+            "shape": pair("size", (width, height), 1),
+        }
     return stated
 
 
@@ -71,6 +80,11 @@ BEGAZE = Format(
     point=["pointofregardbinocular{axis}px"],
     eye=["pointofregard{eye}{axis}px"],
     missing="it has no 'Point of Regard' in px. Tick it, and export it again.",
+    refusals={"videotime.*": HEAD_WORN},
+    valid=["category(binocular)?"],
+    eye_valid=["category{eye}"],
     texts={"participant": "participant", "kind": "categorygroup"},
+    coding="flag",
+    prepare=_without_blinks,
     defaults=_PIXELS,
 )

@@ -1,10 +1,10 @@
-"""Tobii's three tables: Pro Lab's data export, Studio's, and dumps of the Pro SDK's gaze dictionaries."""
+"""Tobii's tables: Pro Lab's data export, Studio's, E-Prime's, and dumps of the Pro SDK's dictionaries."""
 
 import re
 from datetime import datetime, timedelta
 from typing import Any
 
-from gazeplug.exports.format import Format, Table
+from gazeplug.exports.format import HEAD_WORN, Format, Table
 from gazeplug.exports.table.rows import first_text
 from gazeplug.exports.times import moments
 from gazeplug.exports.vendors.plain import screen_in
@@ -35,10 +35,7 @@ def _studio_zeros(table: Table) -> list[datetime]:
 PRO_LAB = Format(
     "Tobii Pro Lab",
     signature=["recordingtimestamp([mu]s)?"],
-    refusals={
-        "gazepoint3dx.*": "it is from Tobii's glasses, so its gaze is relative to a head-worn camera. "
-        "Map it onto a snapshot of the screen, and pick those columns with --columns (columns= in Python)."
-    },
+    refusals={"gazepoint3dx.*": HEAD_WORN},
     time=["recordingtimestamp([mu]s)?"],
     # DACS is the display. The MCS columns are relative to a stimulus, wherever that lay.
     point=["gazepoint{axis}(dacspx)?"],
@@ -73,6 +70,17 @@ STUDIO = Format(
     defaults={"units": "pixels", "origin": "top-left"},
     stated=lambda table: screen_in(first_text(table.rows, "screen")),
     zeros=_studio_zeros,
+)
+
+E_PRIME = Format(
+    "E-Prime",
+    signature=["tettime", "xgazepos(left|right)eye"],
+    time=["tettime"],
+    eye=["{axis}gazepos{eye}eye"],
+    eye_valid=["validity{eye}eye"],
+    texts={"participant": "subject", "mark": "currentobject"},
+    coding="tobii",
+    defaults={"units": "fractions", "origin": "top-left", "time_unit": "ms"},
 )
 
 SDK = Format(

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,7 +15,12 @@ from gazeplug.importance.rules.syntax import suggestion
 _LARGEST = 10_000_000  # bytes
 _LINES_ABOVE = 100
 _MOST_LEVELS = 50
+_UNKNOWN = "", "n/a", "na"
 _PARTICIPANT, _FILE = ("(participant|subject)(id|name)?", "id|name"), "file(name)?|recording"
+
+
+class Number(str):
+    """A cell of a column of numbers, some of which have decimals. Whole numbers alone are likelier codes."""
 
 
 def read_attributes(
@@ -24,6 +30,15 @@ def read_attributes(
     header, rows = _rows(table)
     file, person = header.find(_FILE), header.find(*_PARTICIPANT)
     columns = {at: name for at, name in enumerate(header.names) if name and at not in (file, person)}
+    for at in columns:
+        cells = [row[at] for _, row in rows if folded(row[at]) not in _UNKNOWN]
+        if all(re.fullmatch(r"[+-]?\d*[.,]?\d+", cell) for cell in cells) and re.search(
+            "[.,]", "".join(cells)
+        ):
+            for _, row in rows:
+                row[at] = Number(
+                    "" if folded(row[at]) in _UNKNOWN else f"{float(row[at].replace(',', '.')):.15g}"
+                )
     spellings: dict[tuple[int, str], str] = {}
     known: dict[str, dict[str, str]] = {}
     for line, cells in rows:
@@ -59,7 +74,7 @@ def column_of(by: str, attributes: Mapping[Path, Mapping[str, str]]) -> str:
     if (column := columns.get(folded(by))) is None:
         raise InputError(f"The participants have no attribute {by!r}, only {', '.join(columns.values())}.")
     for path, own in attributes.items():
-        if folded(own[column]) in ("", "n/a", "na"):
+        if folded(own[column]) in _UNKNOWN:
             raise InputError(
                 f"{path} has no {column!r}. Fill it in, or leave the recording out with --exclude."
             )

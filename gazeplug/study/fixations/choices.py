@@ -36,11 +36,11 @@ class Choices:
 
     @classmethod
     def of(cls, fixations: "ObjectFixations") -> "Choices":
-        """Leaves out the fixations on nothing."""
+        """Leaves out the fixations on nothing, and on what appeared under the eye and so did not draw it."""
         phase = fixations.phase[fixations.fixation]
         arrays = (fixations.fixation, phase, fixations.frame, fixations.row, fixations.seconds)
         return cls(fixations.participant, fixations.phases, fixations.features, *arrays).where(
-            fixations.row >= 0
+            (fixations.row >= 0) & fixations.drawn[fixations.fixation]
         )
 
     def by_level(self, level: str | None) -> dict[str, "Choices"]:

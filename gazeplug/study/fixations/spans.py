@@ -11,6 +11,7 @@ import numpy as np
 
 from gazeplug.core.errors import FileError, InputError
 from gazeplug.core.grid import Floats, Indices
+from gazeplug.eye.offline.trace import counting
 from gazeplug.recording.reader import Label, Recording
 
 
@@ -38,6 +39,13 @@ class Spans:
         """The span that each of `times` lies in, or -1."""
         at = self.start.searchsorted(times, "right") - 1
         return np.where(times < np.append(self.end, -np.inf)[at], at, -1)
+
+    def cut(self, begin: Floats, end: Floats) -> tuple[Indices, Indices, Floats, Floats]:
+        """Where intervals overlap spans: each overlap's interval, its span, and its begin and end."""
+        low = self.end.searchsorted(begin, "right")
+        counts = (self.start.searchsorted(end - 1e-9) - low).clip(0)
+        at, span = np.arange(len(begin)).repeat(counts), low.repeat(counts) + counting(counts)
+        return at, span, np.maximum(begin[at], self.start[span]), np.minimum(end[at], self.end[span])
 
 
 def matches(name: str, pattern: str) -> bool:

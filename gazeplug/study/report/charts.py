@@ -71,6 +71,32 @@ def importance(entries: Sequence[Entry], model: str) -> str:
         return _svg(figure)
 
 
+def comparison(panels: dict[tuple[str, str, str], list[Any]], differences: list[dict[str, Any]]) -> str:
+    """For each measure, subject and title: its levels' means with intervals, and the difference of two."""
+    levels = sorted({row["level"] for rows in panels.values() for row in rows})
+    lines = -(-len(panels) // 4)
+    with _figure(10, lines * (1 + 0.22 * len(levels))) as figure:
+        grid = figure.subplots(lines, 4, sharey=True, squeeze=False).ravel()
+        for axes, ((measure, subject, title), rows) in zip(grid, panels.items(), strict=False):
+            places = [levels.index(row["level"]) for row in rows]
+            axes.hlines(
+                places, [row["low"] for row in rows], [row["high"] for row in rows], PALE, linewidth=5
+            )
+            axes.plot([row["mean"] for row in rows], places, "o", color=BLUE)
+            axes.set_title(f"{_short(subject)[:28]}\n{title}".strip(), loc="left")
+            axes.locator_params("x", nbins=4)
+            for it in differences if len(levels) == 2 else ():
+                if (it["measure"], it["of"]) == (measure, subject) and np.isfinite(it["p"]):
+                    text = "{difference:+.2g} ({low:.2g} to {high:.2g})".format_map(it)
+                    axes.set_xlabel(text, color=ORANGE if it["p"] < 0.05 else "#5b6672")
+        grid[0].set(
+            yticks=range(len(levels)), yticklabels=map(_short, levels), ylim=(len(levels) - 0.4, -0.6)
+        )
+        for axes in grid[len(panels) :]:
+            axes.set_visible(False)
+        return _svg(figure)
+
+
 def histograms(summary: dict[str, Any]) -> str:
     """The three histograms of importance and their ratios (Eq. 15-19)."""
     with _figure(10, 2.7) as figure:

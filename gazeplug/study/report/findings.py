@@ -15,6 +15,7 @@ class Findings:
         self.charts: list[tuple[str, str, str]] = []
         self.aspect = 16 / 9
         self.on_screen: dict[str, Heat] = {}
+        self.by_level: dict[str, Heat] = {}
         self.within_objects: dict[str, Heat] = {}
         self.scan_paths: list[tuple[str, str]] = []
         self.thumbnails: dict[tuple[int, str] | str, str] = {}
@@ -27,6 +28,7 @@ class Findings:
         self.thumbnails = session.thumbnails | self.thumbnails
         for sums, maps in (
             (self.on_screen, session.on_screen),
+            (self.by_level, session.by_level),
             (self.within_objects, session.within_objects),
         ):
             for name, heat in maps.items():

@@ -4,8 +4,6 @@ import math
 from importlib.resources import files
 from typing import Any
 
-import numpy as np
-
 from gazeplug.core.errors import require
 from gazeplug.importance.map import ImportanceMap
 from gazeplug.study.fixations.objects import FixationOptions
@@ -22,7 +20,7 @@ MEASURES = {
     "saccade_amplitude_deg": "Mean saccade, °",
     "blinks_per_min": "Blinks a minute",
     "data_loss": "Share of gaze lost",
-    "looked_share": "Looked at, of the time seen",
+    "looked_share": "Looked at, of time on screen",
     "noticed_share": "Share noticed",
     "time_to_first_look_s": "Time to first look, s",
     "importance": "Importance",
@@ -45,11 +43,12 @@ def render(
     bars = [entry for entry in entries if entry in commonest]
     screens = {name or "(before any phase)": it for name, it in findings.on_screen.items()}
     if screens:
-        whole = Heat(
-            np.sum([it.seconds for it in screens.values()], 0), max(screens.values(), key=Heat.total).backdrop
-        )
-        screens = {"(all)": whole, **(screens if len(screens) > 1 else {})}
+        screens = {"(all)": pictures.summed(screens.values()), **(screens if len(screens) > 1 else {})}
     within = dict(sorted(findings.within_objects.items(), key=lambda item: -item[1].total()))
+    panels: dict[tuple[str, str, str], list[Any]] = {}
+    for row in figures["conditions"]["means"] if figures["conditions"] else ():
+        panels.setdefault((row["measure"], row["of"], MEASURES[row["measure"]]), []).append(row)
+    panels = dict(list(panels.items())[:BARS])
     maps = figures["evaluation"]["maps"] if figures["evaluation"] else []
     return environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8")).render(
         figures,
@@ -57,13 +56,16 @@ def render(
         entries=entries,
         bars=charts.importance(bars, learned.model) if learned and bars else "",
         histograms=[charts.histograms(each["overall"]) for each in maps],
+        comparison=charts.comparison(panels, figures["conditions"]["differences"]) if panels else "",
+        levels=_heat_maps(
+            {name: it for name, it in sorted(findings.by_level.items()) if name}, findings.aspect
+        ),
         screens=_heat_maps(screens, findings.aspect),
         within=_heat_maps(within, 1),
         inset=100 * heat.MARGIN / (1 + 2 * heat.MARGIN),
         accuracies=findings.charts,
         scan_paths=findings.scan_paths[:HEAT_MAPS],
         thumbnails=findings.thumbnails,
-        measures=MEASURES,
         most={"bars": BARS, "rows": ROWS, "error": POOR_ERROR},
     )
 

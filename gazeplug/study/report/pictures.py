@@ -1,6 +1,6 @@
 """What the report draws on recorded frames: heat maps, scan paths and thumbnails. Pictures are RGB."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import cv2
@@ -29,6 +29,10 @@ class Heat(NamedTuple):
 
     def total(self) -> float:
         return float(self.seconds.sum())
+
+
+def summed(maps: Collection[Heat]) -> Heat:
+    return Heat(np.sum([it.seconds for it in maps], 0), max(maps, key=Heat.total).backdrop)
 
 
 def typical_frame(recording: Recording, views: Indices) -> Picture | None:

@@ -13,6 +13,7 @@ from gazeplug.study.fixations.objects import FixationOptions, ObjectFixations, f
 from gazeplug.study.report import charts, heat, pictures
 from gazeplug.study.report.pictures import Heat, Picture
 from gazeplug.study.study import Labels
+from gazeplug.study.tables.fixations import parts
 from gazeplug.study.tables.quality import errors, losses
 from gazeplug.study.tables.recording import Source, Tables, tables_of
 
@@ -26,6 +27,7 @@ class Session(NamedTuple):
     chart: tuple[str, str, str]
     aspect: float
     on_screen: dict[str, Heat]
+    by_level: dict[str, Heat]
     within_objects: dict[str, Heat]
     scan_paths: list[tuple[str, str]]
     thumbnails: dict[tuple[int, str] | str, str]
@@ -37,7 +39,7 @@ def read_session(
     with Recording(path) as recording:
         found = fixations_of(recording, options)
         tables = tables_of(Source(recording, found, options), about, rules)
-        crops = _crops(recording, found, tables)
+        crops = _crops(recording, found, tables["objects"])
         views, phase = found.views[found.frame], found.phase[found.fixation]
         backdrops = [pictures.typical_frame(recording, views[phase == at]) for at in range(len(found.phases))]
         scan_paths = [
@@ -49,14 +51,18 @@ def read_session(
         chart = charts.accuracy(drift.time, *errors(drift), *losses(recording)) if found.events else ""
     if cached:
         cache.remember(path, options, found)
+    maps = zip(heat.on_screen(found).items(), backdrops, strict=True)
+    screens = {name: Heat(it, backdrop) for (name, it), backdrop in maps}
     return Session(
         tables | {"objects": tables["objects"].drop("view")},
         (found.participant, about.file, chart),
         width / height,
-        {
-            name: Heat(it, backdrop)
-            for (name, it), backdrop in zip(heat.on_screen(found).items(), backdrops, strict=True)
-        },
+        screens,
+        screens
+        if about.level is None
+        else {about.level: pictures.summed(screens.values())}
+        if screens
+        else {},
         {tags: Heat(it, crops.get(tags)) for tags, it in heat.within_objects(found).items()},
         scan_paths,
         {key: pictures.jpeg(crop) for key, crop in crops.items()},
@@ -64,19 +70,17 @@ def read_session(
 
 
 def _crops(
-    recording: Recording, found: ObjectFixations, tables: Tables
+    recording: Recording, found: ObjectFixations, objects: pl.DataFrame
 ) -> dict[tuple[int, str] | str, Picture]:
     """Each object during its longest fixation, or else at its largest. The most looked at stand for tags."""
     if not len(recording.pictured):
         return {}
-    fixations = tables["fixations"].select(
+    fixations = parts(found).select(
         "object", "tags", "duration_s", view=found.views[found.frame[found.middle]]
     )
     longest = {(id, tags): view for id, tags, _, view in fixations.sort("duration_s", "view").rows()}
-    objects = (
-        tables["objects"]
-        .filter(~pl.col("background"))
-        .sort("looked_s", "seen_s", descending=True, maintain_order=True)
+    objects = objects.filter(~pl.col("background")).sort(
+        "looked_s", "seen_s", descending=True, maintain_order=True
     )
     rows = objects.unique(["object", "tags"], keep="first", maintain_order=True).select(
         "object", "tags", "view"

@@ -7,7 +7,6 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from gazeplug.eye.offline.trace import counting
 from gazeplug.importance.features import Features
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations.objects import ObjectFixations
@@ -28,14 +27,16 @@ def labels(kinds: Iterable[frozenset[str]], kind: np.ndarray) -> pl.Series:
 
 
 def exposures(
-    recording: Recording, found: ObjectFixations, spans: Spans, fixations: pl.DataFrame
+    recording: Recording, found: ObjectFixations, spans: Spans, shares: pl.DataFrame
 ) -> pl.DataFrame:
-    """A row for each object in each of `spans`, from the rows of the fixations table.
+    """A row for each object in each of `spans`, from the rows of the shares table.
 
     `view` is the one that shows the object largest.
     """
-    looked = fixations.group_by("span", *OBJECT).agg(
-        looked_s=pl.col("duration_s").sum(), fixations=pl.len(), first_look_s=pl.col("start_s").min()
+    looked = shares.group_by("span", *OBJECT).agg(
+        looked_s=pl.col("duration_s").sum(),
+        fixations=pl.col("fixation").n_unique(),
+        first_look_s=pl.col("start_s").min(),
     )
     return (
         _seen(recording, found, spans)
@@ -56,12 +57,7 @@ def exposures(
 
 
 def _seen(recording: Recording, found: ObjectFixations, spans: Spans) -> pl.DataFrame:
-    begin, end = recording.view_times - recording.start, shown_until(recording)
-    # A view that is on screen as a span begins counts in both.
-    low = spans.end.searchsorted(begin, "right")
-    counts = (spans.start.searchsorted(end - 1e-9) - low).clip(0)
-    view, span = np.arange(len(begin)).repeat(counts), low.repeat(counts) + counting(counts)
-    begin, end = np.maximum(begin[view], spans.start[span]), np.minimum(end[view], spans.end[span])
+    view, span, begin, end = spans.cut(recording.view_times - recording.start, shown_until(recording))
     # Most views were read for the fixations already.
     unread = np.setdiff1d(view, found.views)
     parts = chain([found.features], map(Features.of, recording.views(unread, saliency=False)))

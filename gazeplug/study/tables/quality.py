@@ -22,7 +22,7 @@ POOR_VALID, POOR_FIXATING = 0.7, 0.3
 _LOSS_STEPS = 60
 _NAMES = """seconds tracker rate_hz valid fixations fixating largest_drift_deg error_recorded_deg
     error_corrected_deg doubts data_loss precision_rms_deg precision_sd_deg saccades saccade_amplitude_deg
-    blinks start_s span"""
+    blinks tolerance_deg start_s span"""
 _COLUMNS: dict[str, type] = dict.fromkeys(_NAMES.split(), float)
 _COLUMNS |= {"tracker": str, "doubts": str} | dict.fromkeys(("fixations", "saccades", "blinks", "span"), int)
 
@@ -45,17 +45,22 @@ def losses(recording: Recording) -> tuple[Floats, Floats]:
 
 
 def quality(
-    recording: Recording, found: ObjectFixations, parts: Spans, options: FixationOptions
+    recording: Recording,
+    found: ObjectFixations,
+    parts: Spans,
+    options: FixationOptions,
+    fixations: pl.DataFrame,
 ) -> pl.DataFrame:
     """A row for each of `parts`. `doubts` are reasons to think of leaving it out."""
     eye = eye_in_degrees(recording) if found.events else Gaze(*np.zeros((3, 0)))
     events = found.events or find_events(eye)
     saccades, blinks = measures.saccades(eye, events), measures.blinks(eye)["start_s"]
     recorded, corrected = errors(found.drift)
+    begun, lasted = fixations["start_s"].to_numpy(), fixations["duration_s"].to_numpy()
     length, rows = recording.end - recording.start, []
     for span, edges in enumerate(zip(parts.start.tolist(), parts.end.tolist(), strict=True)):
         start, end = np.clip(edges, 0, length).tolist()
-        durations = found.duration[_within(found.start + found.duration / 2, edges)]
+        durations = lasted[_within(begun + lasted / 2, edges)]
         amplitudes = saccades["amplitude_deg"][_within(saccades["start_s"], edges)]
         steps = _within(found.drift.time, edges)
         figures = measures.quality(eye, events.fixations, end - start, _within(eye.time, edges))
@@ -67,6 +72,7 @@ def quality(
             "fixations": len(durations),
             "fixating": min(float(durations.sum()) / (end - start), 1.0) if end > start else 0.0,
             "largest_drift_deg": max(np.hypot(*found.drift.offset[steps].T).tolist(), default=math.nan),
+            "tolerance_deg": found.tolerance,
             "error_recorded_deg": _mean(recorded[steps]),
             "error_corrected_deg": _mean(corrected[steps]),
         }

@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from gazeplug.core.grid import Floats
 from gazeplug.eye import measures
 from gazeplug.importance.rules import Rules
 from gazeplug.recording.reader import Recording
+from gazeplug.study.conditions.attributes import Number
 from gazeplug.study.fixations.objects import FixationOptions, ObjectFixations, fixations_of
 from gazeplug.study.fixations.pairs import eye_in_degrees
 from gazeplug.study.fixations.spans import Spans
 from gazeplug.study.study import Labels
 from gazeplug.study.tables import quality, visits
-from gazeplug.study.tables.exposure import exposures, labels
+from gazeplug.study.tables.exposure import exposures
+from gazeplug.study.tables.fixations import fixation_tables, from_centre
 from gazeplug.study.tables.sheets import frame
 
 Tables = dict[str, pl.DataFrame]
@@ -46,13 +47,14 @@ def tables_of(source: Source, about: Labels, rules: Rules | None, gaze: bool = F
     Without a cut, the tables of sums are over the whole recording, and `window` is empty.
     """
     recording, found, options = source
-    fixations = _fixations(source, rules)
+    fixations, shares = fixation_tables(recording, found, options, rules)
     parts = found.spans if options.cut else _WHOLE
-    summed = fixations if options.cut else fixations.with_columns(pl.col("span") * 0)
+    summed = (shares if options.cut else shares.with_columns(pl.col("span") * 0)).drop_nulls("start_s")
     visited = visits.visits(summed)
     timed = _timed(source, gaze)
     of_moments = {
         "fixations": fixations,
+        "shares": shares,
         "visits": visited
         if options.cut
         else _placed(visited, found.spans, visited["start_s"] + visited["duration_s"] / 2),
@@ -61,7 +63,7 @@ def tables_of(source: Source, about: Labels, rules: Rules | None, gaze: bool = F
     of_parts = {
         "objects": exposures(recording, found, parts, summed),
         "transitions": visits.transitions(visited),
-        "recordings": quality.quality(recording, found, parts, options),
+        "recordings": quality.quality(recording, found, parts, options, fixations),
     }
     whose = {"file": about.file, "participant": recording.participant}
     return {
@@ -69,31 +71,6 @@ def tables_of(source: Source, about: Labels, rules: Rules | None, gaze: bool = F
         for spans, group in ((found.spans, of_moments), (parts, of_parts))
         for name, rows in group.items()
     }
-
-
-def _fixations(source: Source, rules: Rules | None) -> pl.DataFrame:
-    recording, found, _ = source
-    features, row = found.features, found.row[found.middle]
-    x_deg, y_deg = _from_centre(recording, found.start + recording.start, found.x, found.y)
-    columns = {
-        "start_s": found.start,
-        "duration_s": found.duration,
-        "x": found.x,
-        "y": found.y,
-        "pursuit": found.pursuit,
-        "object": found.object,
-        "tags": labels(features.kinds, np.append(features.kind, 0)[row]),
-        "span": found.span,
-        "x_deg": x_deg,
-        "y_deg": y_deg,
-        "background": ~np.append(features.foreground, True)[row],
-    }
-    if rules:
-        selected, excluded = rules.apply(features)
-        for name, flags in zip((*rules.selection, "Exclude"), (*selected, excluded), strict=True):
-            taken = name in columns or name in ("file", "participant", "phase", "window")
-            columns[f"rule_{name}" if taken else name] = np.append(flags, False)[row]
-    return frame(columns)
 
 
 def _timed(source: Source, with_gaze: bool) -> Tables:
@@ -123,14 +100,13 @@ def _timed(source: Source, with_gaze: bool) -> Tables:
         tables["blinks"] = frame(measures.blinks(eye))
         if with_gaze:
             x, y = np.array([gaze.x, gaze.y]) / recording.size_at(gaze.time).T
-            x_deg, y_deg = _from_centre(recording, gaze.time, x, y)
+            x_deg, y_deg = from_centre(recording, gaze.time, x, y)
             tables["gaze"] = frame({"time_s": eye.time, "x": x, "y": y, "x_deg": x_deg, "y_deg": y_deg})
     return tables
 
 
-def _from_centre(recording: Recording, times: Floats, x: Floats, y: Floats) -> Floats:
-    """Fractions of the frame as degrees from its centre."""
-    return (np.array([x, y]) - 0.5) * (recording.size_at(times) / recording.px_per_degree_at(times)).T
+def _cell(value: str) -> pl.Expr:
+    return pl.lit(value, pl.String).cast(pl.Float64 if isinstance(value, Number) else pl.String, strict=False)
 
 
 def _placed(rows: pl.DataFrame, spans: Spans, times: pl.Series) -> pl.DataFrame:
@@ -144,5 +120,5 @@ def _labelled(
     phase = pl.Series(spans.phase, dtype=pl.String).gather(rows["span"])
     rows = rows.with_columns(span=phase, window=window).rename({"span": "phase"})
     own = {f"participant_{name}" if name in rows else name: value for name, value in attributes.items()}
-    rows = rows.with_columns(pl.lit(value, pl.String).alias(name) for name, value in {**whose, **own}.items())
+    rows = rows.with_columns(_cell(value).alias(name) for name, value in {**whose, **own}.items())
     return rows.select(*whose, pl.exclude(list(whose)))

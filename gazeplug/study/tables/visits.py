@@ -7,19 +7,19 @@ from gazeplug.study.tables.exposure import OBJECT
 _LONGEST_GAP = 1.0  # seconds without a fixation that end a visit; a blink and its saccades take less
 
 
-def visits(fixations: pl.DataFrame) -> pl.DataFrame:
+def visits(shares: pl.DataFrame) -> pl.DataFrame:
     """`visit` counts an object's visits in its span from 1."""
     end = pl.col("start_s") + pl.col("duration_s")
     same = pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in ("span", *OBJECT))
     goes_on = (same & (pl.col("start_s") - end.shift() <= _LONGEST_GAP)).fill_null(False)
     return (
-        fixations.group_by((~goes_on).cum_sum().alias("run"), maintain_order=True)
+        shares.group_by((~goes_on).cum_sum().alias("run"), maintain_order=True)
         .agg(
             pl.col("start_s").first(),
             (end.last() - pl.col("start_s").first()).alias("duration_s"),
             pl.col(*OBJECT, "span").first(),
             looked_s=pl.col("duration_s").sum(),
-            fixations=pl.len(),
+            fixations=pl.col("fixation").n_unique(),
         )
         .with_columns(visit=pl.col("run").cum_count().over("span", *OBJECT))
         .drop("run")

@@ -62,8 +62,9 @@ def test_the_kernel_is_equations_1_and_2(stored_views, x, y, variance, correlati
         ({1: (300, 200, 396, 400), 2: (412, 200, 500, 400)}, 1),  # in a gap, the nearer side
         ({**WALL, 1: (392, 292, 408, 308)}, 1),  # a small target squarely looked at beats its wall
         ({1: (396, 296, 404, 304)}, 1),  # and empty space
-        ({**WALL, 1: (420, 292, 436, 308)}, 100),  # but not from more than the kernel's width away
-        ({**WALL, 1: (408, 100, 700, 500)}, 100),
+        ({**WALL, 1: (420, 292, 436, 308)}, 100),  # but not from beyond the tolerance
+        ({**WALL, 1: (408, 100, 700, 500)}, 1),
+        ({**WALL, 1: (420, 100, 700, 500)}, 100),
         ({1: (0, 0, 100, 100)}, 0),
         ({}, 0),
     ],

@@ -8,6 +8,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import gazeplug as gp
+from gazeplug.eye.fixations import find_fixations
 from gazeplug.recording.recorder import Recorder
 from gazeplug.study import parallel
 from tests.recording.synthetic import LAYOUT, SIZE, TRACKER, Playtest, record, view
@@ -102,7 +103,7 @@ def test_a_recording_without_the_window_adds_no_rows(play, tmp_path):
 
 @pytest.mark.parametrize("appears", [0.3, 1.04, 1.5, 1.96])
 @pytest.mark.parametrize("lasts", [0.4, 9])
-def test_a_fixation_lies_within_its_objects_time_on_screen(tmp_path, appears, lasts):
+def test_a_share_lies_within_its_objects_time_on_screen(tmp_path, appears, lasts):
     objects = gp.Objects()
     objects.add(100, ["wall"], background=True)
 
@@ -112,9 +113,60 @@ def test_a_fixation_lies_within_its_objects_time_on_screen(tmp_path, appears, la
         )
 
     tables = gp.tables(record(tmp_path / "a.gaze", 3, scene, lambda t: (400, 300) if t > 0.25 else (50, 50)))
-    own, (row,) = tables["fixations"].filter(object=7), tables["objects"].filter(object=7).to_dicts()
+    own, (row,) = tables["shares"].filter(object=7), tables["objects"].filter(object=7).to_dicts()
     assert row["first_seen_s"] <= row["first_look_s"] == own["start_s"][0] < appears + 0.11
     assert row["seen_s"] + 1e-9 >= row["looked_s"] == pytest.approx(own["duration_s"].sum())
+
+
+def test_a_fixation_is_the_eye_s_whatever_is_drawn_and_its_time_is_shared(tmp_path):
+    play, box = Playtest(2), (350, 250, 450, 350)
+    scenes = {"empty": lambda t: view(t, {}), "changing": lambda t: view(t, {1 + int(2 * t + 0.01): box})}
+    gaze = lambda t: (400, 300) if t < 2 else tuple(play.eye(t))  # noqa: E731
+    empty, changing = (
+        gp.tables(record(tmp_path / f"{name}.gaze", 6, it, gaze)) for name, it in scenes.items()
+    )
+    with gp.Recording(tmp_path / "empty.gaze") as recording:
+        alone = find_fixations(recording.in_degrees())
+    for tables in (empty, changing):
+        assert tables["fixations"]["duration_s"].to_list() == pytest.approx(alone.duration)
+        shared = tables["shares"].group_by("fixation", maintain_order=True).agg(pl.col("duration_s").sum())
+        assert shared["duration_s"].to_list() == pytest.approx(alone.duration)
+        assert tables["recordings"]["fixations"].item() == len(alone)
+    first = changing["shares"].filter(fixation=1)
+    assert first["object"].to_list() == [1, 2, 3, 4] and column(first, "duration_s") == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("tolerance", "looked"), [(None, 2), (0.2, 0)])
+def test_a_small_object_within_the_tolerance_is_looked_at(tmp_path, cli, tolerance, looked):
+    disc, tracker = {1: (394, 294, 406, 306)}, TRACKER._replace(accuracy=(1, 1))
+    path = record(tmp_path / "a.gaze", 2, lambda t: view(t, disc), lambda t: (414.4, 300), tracker=tracker)
+    assert cli("tables", path, "-o", tmp_path, *["--tolerance", tolerance] * bool(tolerance)).status == 0
+    assert pl.read_csv(tmp_path / "objects.csv")["looked_s"].item() == pytest.approx(looked, abs=0.05)
+    assert pl.read_csv(tmp_path / "recordings.csv")["tolerance_deg"].item() >= (tolerance or 0.5)
+
+
+def test_what_appears_under_a_resting_eye_did_not_draw_it(tmp_path):
+    """Each look ends with its object turning into an explosion."""
+    play = Playtest(4)
+    play.objects.add(50, ["explosion"])
+
+    def scene(t):
+        boxes = dict(play.boxes(t))
+        if (t + 0.01) % 0.4 > 0.2:
+            boxes[50] = boxes.pop(play.target(t))
+        return view(t, boxes, play.objects)
+
+    learned = gp.learn(record(tmp_path / "a.gaze", 120, scene, play.gaze))
+    order = [entry.label for entry in sorted(learned.entries, key=lambda entry: -entry.importance)]
+    assert order == ["enemy", "advert", "barrel"]  # and no explosion, which is on screen only while looked at
+
+
+def test_a_decimal_comma_in_the_participants_table_is_a_number(tmp_path):
+    (tmp_path / "people.csv").write_text("participant;dose;group\np01;-1,5;1\np02;n/a;2")
+    objects = gp.tables(Playtest().record(tmp_path / "a.gaze", 1), participants=tmp_path / "people.csv")[
+        "objects"
+    ]
+    assert objects.select("dose", "group").row(0) == (-1.5, "1")
 
 
 @pytest.mark.parametrize("rate", [4, 12, 20])
