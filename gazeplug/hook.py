@@ -29,7 +29,7 @@ from gazeplug.gpu.schedule import BOTH, IDS, NOTHING, VIEW_RATE
 from gazeplug.pipeline.step import Method, Pipeline
 from gazeplug.recording.gate import Gate
 from gazeplug.sources.base import Source, Status
-from gazeplug.stats import FRAMES, Readings, Stats
+from gazeplug.stats import FRAMES, Stats, Timestamps
 
 if TYPE_CHECKING:
     import moderngl
@@ -119,7 +119,7 @@ class GazeHook:
         )
         self._capture: Capture | None = Capture(ctx, saliency_size, view_rate)
         self._recorder: Recorder | None = None
-        self._timings: deque[Readings] = deque(maxlen=FRAMES)
+        self._timings: deque[Timestamps] = deque(maxlen=FRAMES)
         self._revision = -1
         self._cursor = 0
         self._gate = Gate(0, -math.inf)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 FRAMES = 240
-Readings = tuple[float, float, float, float, float, float]
+Timestamps = tuple[float, float, float, float, float, float]
 """The clock before and after each of a frame's four stages, and then the view's age, in seconds."""
 
 
@@ -33,7 +33,7 @@ class Stats(NamedTuple):
         return ", ".join(f"{name} {value:.2f}" for name, value in self._asdict().items()) + " (ms)"
 
     @classmethod
-    def mean(cls, frames: Sequence[Readings]) -> "Stats":
+    def mean(cls, frames: Sequence[Timestamps]) -> "Stats":
         """The mean of frames' timings. A median would hide the work that only some frames do."""
         if not frames:
             return cls()

@@ -47,11 +47,6 @@ class ObjectTable:
     target: Callable[[int | None], object] = own_id
     known: Callable[[object], int | None] = lambda _: None
 
-    @property
-    def roster(self) -> tuple[int, ...]:
-        """Equal for two live tables that agree on which ids can be focused, whatever their properties."""
-        return id(self.serial), id(self.background), id(self.removed)
-
     def rows(self, ids: Ids) -> Indices:
         """The row of each id."""
         return find(self.ids, ids)

@@ -108,6 +108,8 @@ class Format:
 
 
 def _find(header: Header, patterns: Sequence[str], eye: str, axis: str = "") -> int | None:
+    if eye and not header.has(f".*{EYES[eye]}.*"):  # compiling the patterns takes as long as reading a file
+        return None
     return header.find(*(it.replace("{eye}", EYES.get(eye, "")).replace("{axis}", axis) for it in patterns))
 
 

@@ -11,9 +11,9 @@ from gazeplug.core.errors import GazeplugError
 from gazeplug.core.samples import FARTHEST, Point
 from gazeplug.core.screen import Space
 from gazeplug.sources.base import Source, Status
-from gazeplug.sources.clock import Clock, Reading
+from gazeplug.sources.clock import Clock, Stamped
 
-Stream = Generator[Sequence[Reading], None, None]
+Stream = Generator[Sequence[Stamped], None, None]
 
 WAIT = 0.05
 """Seconds for which a stream may wait before it yields, so that closing is prompt."""
@@ -126,7 +126,7 @@ class BackgroundSource(Source):
                     return
                 self._closing.wait(_REST)
 
-    def _deliver(self, readings: Sequence[Reading]) -> None:
+    def _deliver(self, readings: Sequence[Stamped]) -> None:
         now, farthest = perf_counter(), math.inf if self.space == "frame" else FARTHEST
         if samples := self.clock.convert(readings, now):
             self._heard, self._complaint = now, None

@@ -12,8 +12,8 @@ from gazeplug.core.errors import InputError, number, pair
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point, Sample
 from gazeplug.core.screen import Layout, Rect, Space
-from gazeplug.core.seconds import UnitCheck
 from gazeplug.sources.freeze import FreezeDetector
+from gazeplug.sources.seconds import UnitCheck
 
 CAPACITY = 16_384
 """Samples kept for readers: eight seconds at 2000 Hz."""

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
-Reading = tuple[float, float, float]
+Stamped = tuple[float, float, float]
 """Seconds on the tracker's own clock, then x and y."""
 
 # All in seconds. Clocks drift and stand still, so the least delay of long ago says little.
@@ -42,12 +42,12 @@ class Clock:
             trips.append((back - sent, (sent + back) / 2 - theirs))
         self._measured = min(trips)[1]
 
-    def convert(self, readings: Sequence[Reading], now: float) -> list[Reading]:
+    def convert(self, readings: Sequence[Stamped], now: float) -> list[Stamped]:
         """Restamp readings that arrived by `now`, leaving out any that is overtaken or has no real stamp."""
         readings = [reading for reading in readings if abs(reading[0]) < _LARGEST_STAMP]
         longest_step = _LONGEST_DELAY + (now - self._lags[-1][1] if self._lags else _MEMORY)
-        converted: list[Reading] = []
-        run: list[Reading] = []
+        converted: list[Stamped] = []
+        run: list[Stamped] = []
         for reading in readings:
             step = reading[0] - self._stamp
             # One stamp a little behind is a message out of order. A second is a clock that was set back.
@@ -64,7 +64,7 @@ class Clock:
             self._stamp = reading[0]
         return converted + self._restamp(run, now)
 
-    def _restamp(self, run: list[Reading], now: float) -> list[Reading]:
+    def _restamp(self, run: list[Stamped], now: float) -> list[Stamped]:
         if not run:
             return []
         newest = run[-1][0]

@@ -10,7 +10,7 @@ from gazeplug.core.errors import SourceError
 from gazeplug.core.screen import Rect
 from gazeplug.sources.address import Address
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
-from gazeplug.sources.clock import Reading
+from gazeplug.sources.clock import Stamped
 
 PORT = 4242
 LONGEST_MESSAGE = 1 << 16
@@ -66,7 +66,7 @@ class Parser:
         self.monitor: Rect | None = None
         self._rest = b""
 
-    def feed(self, data: bytes) -> tuple[list[Reading], list[bytes]]:
+    def feed(self, data: bytes) -> tuple[list[Stamped], list[bytes]]:
         """The readings that `data` completes, and the messages that cannot be read."""
         *messages, self._rest = (self._rest + data).split(b">")
         readings, unread = [], []
@@ -90,7 +90,7 @@ class Parser:
         return readings, unread
 
 
-def _reading(fields: dict[bytes, bytes]) -> Reading:
+def _reading(fields: dict[bytes, bytes]) -> Stamped:
     time = float(fields[b"TIME"]) if b"TIME" in fields else perf_counter()
     if float(fields[b"BPOGV"]) != 1:
         return time, math.nan, math.nan

@@ -8,7 +8,7 @@ from typing import Any
 from gazeplug.core.errors import SourceError, number, require
 from gazeplug.sources.address import Address
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
-from gazeplug.sources.clock import Reading
+from gazeplug.sources.clock import Stamped
 
 PORT = 50020
 LONGEST_MESSAGE = 1 << 22
@@ -69,7 +69,7 @@ class PupilSource(BackgroundSource):
         except ValueError:
             raise SourceError(f"pupil answered {question} with {answer[:80]!r}. {self.advice}") from None
 
-    def _receive(self, feed: Any) -> list[Reading]:
+    def _receive(self, feed: Any) -> list[Stamped]:
         readings = []
         with suppress(self._zmq.Again):
             for _ in range(_MOST_MESSAGES_AT_ONCE):
@@ -94,7 +94,7 @@ class PupilSource(BackgroundSource):
         return True
 
 
-def parse(payload: bytes, confidence: float) -> tuple[str, list[Reading]] | None:
+def parse(payload: bytes, confidence: float) -> tuple[str, list[Stamped]] | None:
     """A surface's name and its gaze, with the origin at the top; `None` if `payload` is no such message."""
     import msgpack
 

@@ -6,8 +6,8 @@ from time import perf_counter
 from gazeplug.core.errors import ClosedError, InputError, number
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Layout
-from gazeplug.core.seconds import UnitCheck, wrong_unit
 from gazeplug.sources.base import Source, Status
+from gazeplug.sources.seconds import UnitCheck, wrong_unit
 
 # A stamp further than this from the real clock, in seconds, is on a clock of the caller's own.
 _SAME_CLOCK = 10.0

@@ -16,7 +16,7 @@ from gazeplug.recording.reader import Recording
 from gazeplug.sources.base import CAPACITY, Source, Status
 
 _SHORTEST_LAP = 0.01
-_READING = list(inspect.signature(read_gaze).parameters)[1:]
+_OPTIONS = list(inspect.signature(read_gaze).parameters)[1:]
 
 
 class ReplaySource(Source):
@@ -36,8 +36,8 @@ class ReplaySource(Source):
     def __init__(
         self, address: str, *, loop: bool = False, recording: str | None = None, **reading: Any
     ) -> None:
-        for unknown in sorted(reading.keys() - set(_READING)):
-            raise InputError(f"replay has no option {unknown!r}. Its own are loop, {', '.join(_READING)}.")
+        for unknown in sorted(reading.keys() - set(_OPTIONS)):
+            raise InputError(f"replay has no option {unknown!r}. Its own are loop, {', '.join(_OPTIONS)}.")
         if not address:
             raise InputError("replay needs a file, as in replay:session.gaze.")
         if not isinstance(loop, bool):

@@ -14,7 +14,7 @@ from typing import Any
 
 from gazeplug.core.errors import SourceError
 from gazeplug.sources.background import BackgroundSource, Stream
-from gazeplug.sources.clock import Reading
+from gazeplug.sources.clock import Stamped
 
 _INTERACTIVE = _VALID = 1
 # Polled, as Tobii's reference allows, because tobii_wait_for_callbacks changed its arguments in version 3.
@@ -51,7 +51,7 @@ class TobiiSource(BackgroundSource):
 
     def stream(self) -> Stream:
         engine, device, now = self._engine, c_void_p(), c_int64()
-        readings: list[Reading] = []
+        readings: list[Stamped] = []
 
         @_OnGaze
         def on_gaze(pointer: Any, _: object) -> None:

@@ -12,7 +12,7 @@ from gazeplug.core.samples import FARTHEST
 from gazeplug.core.screen import Layout
 from gazeplug.sources.address import Address
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
-from gazeplug.sources.clock import Reading
+from gazeplug.sources.clock import Stamped
 
 LONGEST_DATAGRAM = 1 << 16
 
@@ -81,7 +81,7 @@ class UdpSource(BackgroundSource):
             self._draining.release()
 
 
-def parse(data: bytes) -> tuple[list[Reading], list[bytes]]:
+def parse(data: bytes) -> tuple[list[Stamped], list[bytes]]:
     """The readings in `data`, and the lines that are none."""
     readings, unread = [], []
     for line in filter(None, map(bytes.strip, data.splitlines())):

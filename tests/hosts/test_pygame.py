@@ -37,6 +37,10 @@ def sprite_of(image, position, **attributes):
     return sprite
 
 
+def drawn(*arguments, **options):
+    return np.asarray(sprite_ids(*arguments, **options))
+
+
 PLACES = st.floats(-25, 45)
 
 
@@ -50,7 +54,7 @@ def test_ids_are_where_pygame_itself_draws_each_sprite(sprites):
     group.draw(window)
     assert np.array_equal(sprite_ids(SIZE, group), pixels(window)[..., 0])
     large = sprite_ids((1280, 720), group)
-    assert np.array_equal(large.grid(large.size, int).cells, large[1::3, 1::3])
+    assert np.array_equal(large.grid(large.size, int).cells, np.asarray(large)[1::3, 1::3])
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -59,7 +63,7 @@ def test_a_sprite_that_fades_below_the_threshold_has_no_id(kind):
     found = []
     for alpha in (255, 70, 60, 0):
         image.set_alpha(alpha)
-        found.append(sprite_ids((1, 1), [(image, (0, 0), 2**32 - 2)]).item())
+        found.append(drawn((1, 1), [(image, (0, 0), 2**32 - 2)]).item())
     assert found == [2**32 - 2, 2**32 - 2, 0, 0]
 
 
@@ -67,10 +71,10 @@ def test_the_threshold_cuts_a_soft_edge_and_paint_shows_in_the_next_frame():
     image = pygame.Surface((4, 1), pygame.SRCALPHA)
     pygame.surfarray.pixels_alpha(image)[:, 0] = 0, 63, 64, 200
     layer = [(image, (0, 0), 2**32 - 1)]
-    assert sprite_ids((4, 1), layer).tolist() == [[0, 0, 2**32 - 1, 2**32 - 1]]
-    assert (sprite_ids((4, 1), layer, threshold=0) > 0).tolist() == [[False, True, True, True]]
+    assert drawn((4, 1), layer).tolist() == [[0, 0, 2**32 - 1, 2**32 - 1]]
+    assert (drawn((4, 1), layer, threshold=0) > 0).tolist() == [[False, True, True, True]]
     image.fill("red")
-    assert sprite_ids((4, 1), layer).all()
+    assert drawn((4, 1), layer).all()
 
 
 def test_later_layers_cover_and_sprites_may_be_hidden_cropped_or_without_an_id():
@@ -80,17 +84,14 @@ def test_later_layers_cover_and_sprites_may_be_hidden_cropped_or_without_an_id()
         sprite_of(bar, (0, 0), gaze_id=2, visible=0),
         sprite_of(bar, (1, 0), gaze_id=3, source_rect=pygame.Rect(2, 0, 1, 1)),
     ]
-    assert sprite_ids((4, 1), [(bar, (0, 0), 1)], hud).tolist() == [[1, 3, 1, 0]]
+    assert drawn((4, 1), [(bar, (0, 0), 1)], hud).tolist() == [[1, 3, 1, 0]]
 
 
-def test_ids_are_those_of_the_call_and_may_be_names_or_edited_as_an_array():
+def test_ids_are_those_of_the_call_and_may_be_names():
     door = sprite_of(pygame.Surface((2, 1)), (0, 0), gaze_id="door")
     named, objects = sprite_ids((4, 1), [door]), gp.Objects()
     door.rect.x, door.gaze_id = 2, 5
     assert named.grid((4, 1), objects.id_of).cells.tolist() == [[objects.id_of("door")] * 2 + [0, 0]]
-    edited = sprite_ids((4, 1), [door])
-    edited[0, 0] = 9
-    assert edited.shape == (1, 4) and edited.grid((4, 1), int).cells.tolist() == [[9, 0, 5, 5]]
 
 
 @pytest.mark.parametrize(

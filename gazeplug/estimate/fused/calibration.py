@@ -36,7 +36,7 @@ class Segment(NamedTuple):
     seconds: float
 
 
-class Calibration:
+class CalibrationFilter:
     """A point-mass filter of the tracker's offset and gain: its prior, times the evidence of each kind.
 
     Attributes:

@@ -8,7 +8,7 @@ from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
 from gazeplug.core.table import ObjectTable
 from gazeplug.estimate.base import Estimate, chance_of, contenders
-from gazeplug.estimate.fused.calibration import Calibration, Segment
+from gazeplug.estimate.fused.calibration import CalibrationFilter, Segment
 from gazeplug.estimate.fused.candidates import Posterior, posterior
 from gazeplug.estimate.fused.decision import name
 from gazeplug.estimate.fused.hypotheses import Error
@@ -36,7 +36,7 @@ class Fused:
     """
 
     def __init__(self, accuracy: Point, parameters: Parameters) -> None:
-        self._p, self.calibration = parameters, Calibration(accuracy, parameters)
+        self._p, self.calibration = parameters, CalibrationFilter(accuracy, parameters)
         self.interrupt()
 
     def interrupt(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gazeplug.core.errors import InputError, number, pair
-from gazeplug.estimate.fused.calibration import Calibration
+from gazeplug.estimate.fused.calibration import CalibrationFilter
 from gazeplug.eye.online.noise import Noise
 
 VERSION = 1
@@ -20,7 +20,7 @@ _LIMITS = {
 }
 
 
-def save_state(calibration: Calibration, noise: Noise) -> dict[str, Any]:
+def save_state(calibration: CalibrationFilter, noise: Noise) -> dict[str, Any]:
     """Pairs are for x and y, in degrees."""
     jitter = np.sqrt(noise.jitter).clip(*_LIMITS["jitter"])
     state = dict(zip(_LIMITS, [*calibration.hypotheses.moments(calibration.table), jitter], strict=True))
@@ -28,7 +28,7 @@ def save_state(calibration: Calibration, noise: Noise) -> dict[str, Any]:
     return {"version": VERSION, **pairs, "autocorrelation": round(noise.autocorrelation, 4)}
 
 
-def load_state(state: object, calibration: Calibration, noise: Noise) -> None:
+def load_state(state: object, calibration: CalibrationFilter, noise: Noise) -> None:
     """Nothing changes unless all of `state` is valid."""
     if not isinstance(state, Mapping) or "version" not in state:
         raise InputError(f"state is {state!r:.80}; it must be a dict from hook.save_state().")

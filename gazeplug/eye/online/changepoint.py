@@ -16,7 +16,7 @@ from gazeplug.core.samples import Point
 from gazeplug.eye.online.noise import WANDER_TIME, Noise
 from gazeplug.eye.online.parameters import EyeParameters
 
-READING = 0.012
+SHORTEST_STEP = 0.012
 """Seconds. Faster samples are averaged, so that cost and behaviour do not depend on the rate."""
 _HYPOTHESES = 4
 _SWITCH_RATE = 1.5  # changes between fixation and pursuit in a second, with no saccade between
@@ -31,7 +31,7 @@ class Fixation(NamedTuple):
         began, time: its first and its latest reading.
         mean, mean_time: where the eye was on average, and when. Recent readings count most.
         variance: of `mean`, from the tracker's jitter and from doubt about when it began.
-        velocity, velocity_variance: the eye's, if it is moving.
+        velocity: the eye's, if it is moving.
         moving: the probability that it is.
     """
 
@@ -41,7 +41,6 @@ class Fixation(NamedTuple):
     mean_time: float
     variance: Point
     velocity: Point
-    velocity_variance: Point
     moving: float
 
 
@@ -89,10 +88,10 @@ class Eye:
     def add(self, time: float, x: float, y: float) -> None:
         """Take in a sample in which the eye was seen."""
         count, sum_time, sum_x, sum_y = self._bin
-        if count and time - sum_time / count > 2 * READING:
+        if count and time - sum_time / count > 2 * SHORTEST_STEP:
             count, sum_time, sum_x, sum_y = 0, 0.0, 0.0, 0.0  # left over from before a blink
         self._bin = count, sum_time, sum_x, sum_y = count + 1, sum_time + time, sum_x + x, sum_y + y
-        if time - self._closed >= READING:
+        if time - self._closed >= SHORTEST_STEP:
             self._closed, self._bin = time, (0, 0.0, 0.0, 0.0)
             self._read(sum_time / count, sum_x / count, sum_y / count)
 
@@ -134,7 +133,7 @@ class Eye:
             run.weight /= total
         self.fixation = fixation = self._summary(time)
         jumping = before is not None and fixation.began == time
-        self.in_flight = jumping and self.state == "saccade" and step < 2 * READING
+        self.in_flight = jumping and self.state == "saccade" and step < 2 * SHORTEST_STEP
         if jumping:
             self.state = "saccade"
         else:
@@ -168,9 +167,7 @@ class Eye:
             moving += weight * (1 - run.still)
         variance = xx - x * x + share * self.noise.jitter[0], yy - y * y + share * self.noise.jitter[1]
         mean, velocity = (best.mean_x + x, best.mean_y + y), (best.x[1], best.y[1])
-        return Fixation(
-            best.began, time, mean, time + when, variance, velocity, (best.x[4], best.y[4]), moving
-        )
+        return Fixation(best.began, time, mean, time + when, variance, velocity, moving)
 
 
 def _kalman(

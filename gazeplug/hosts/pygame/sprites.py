@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pygame
-from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from gazeplug.core.errors import InputError, number, pair
@@ -56,10 +54,10 @@ def sprite_ids(size: tuple[int, int], *layers: Iterable[Any], threshold: float =
     return SpriteIds((width, height), blits, number("threshold", threshold, 0, 1))
 
 
-class SpriteIds(LazyIds, NDArrayOperatorsMixin):
+class SpriteIds(LazyIds):
     """Where sprites were when `sprite_ids` was called. The hook draws them only when it needs ids.
 
-    With whole numbers for ids, it also reads as a NumPy array of shape (height, width).
+    With whole numbers for ids, `np.asarray` gives it as an array of shape (height, width).
     """
 
     size: tuple[int, int]
@@ -69,32 +67,10 @@ class SpriteIds(LazyIds, NDArrayOperatorsMixin):
         self._faintest = max(math.ceil(255 * threshold), 1)
 
     def grid(self, size: tuple[int, int], id_of: IdOf) -> IdGrid:
-        if "_pixels" in vars(self):  # the game has read the array, and may have written to it
-            return IdGrid.sample(self._pixels)
         return IdGrid(self._draw(*grid_pixels(size), id_of), grid_stride(size))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self._pixels, dtype, copy=copy)
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if "out" in options:
-            options["out"] = tuple(map(np.asarray, options["out"]))
-        return getattr(ufunc, method)(*map(np.asarray, inputs), **options)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._pixels[index]
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        self._pixels[index] = value
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or not hasattr(np.ndarray, name):
-            raise AttributeError(name)
-        return getattr(self._pixels, name)
-
-    @cached_property
-    def _pixels(self) -> Ids:
-        return self._draw(range(self.size[0]), range(self.size[1]), checked_id)
+        return np.asarray(self._draw(range(self.size[0]), range(self.size[1]), checked_id), dtype)
 
     def _draw(self, xs: range, ys: range, id_of: IdOf) -> Ids:
         cells, step = np.zeros((len(ys), len(xs)), np.uint32), xs.step

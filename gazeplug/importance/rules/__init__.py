@@ -13,7 +13,7 @@ from gazeplug.core.errors import InputError
 from gazeplug.importance.features import Features
 from gazeplug.importance.files import read_text
 from gazeplug.importance.rules.compiler import Compiler
-from gazeplug.importance.rules.program import Program
+from gazeplug.importance.rules.evaluation import evaluate
 from gazeplug.importance.rules.syntax import RuleError, Script
 
 __all__ = ["RuleError", "Rules"]
@@ -40,15 +40,15 @@ class Rules:
         script = Script(self.text, name)
         compiler = Compiler(script)
         try:
-            self._code = compiler.transform(script.tree())
+            self._outputs = compiler.transform(script.tree())
         except VisitError as error:
             raise error.orig_exc from None
-        self._names = compiler.names
-        self._program: Program | None = None
-        self.selection = tuple(compiler.selected)
-        self.geometric = frozenset(
-            name for name, register in compiler.selected.items() if compiler.geometric[register]
+        self._names, self._nodes, self.selection = (
+            compiler.names,
+            list(compiler.nodes),
+            tuple(compiler.selected),
         )
+        self.geometric = frozenset(name for name, value in compiler.selected.items() if value.geometric)
 
     @classmethod
     def parse(cls, text: str, name: str = "rules") -> "Rules":
@@ -62,10 +62,7 @@ class Rules:
 
     def apply(self, features: Features) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """The selected properties as (len(selection), rows), and `Exclude` as (rows,)."""
-        program, names = self._program, tuple(features.columns)
-        if program is None or program.kinds is not features.kinds or program.names != names:
-            program = self._program = Program(self._code, features.kinds, names)
-        outputs = program.run(features)
+        outputs = evaluate(self._nodes, self._outputs, features)
         return outputs[:-1], outputs[-1]
 
     def missing(self, tags: Collection[str], numbers: Collection[str]) -> list[str]:

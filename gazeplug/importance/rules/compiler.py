@@ -1,6 +1,5 @@
-"""Turns a parsed script into `Code`, checking that conditions and numbers are not mixed up."""
+"""Turns a parsed script into a list of nodes, checking that conditions and numbers are not mixed up."""
 
-import math
 from operator import and_, or_, xor
 from typing import Any, NamedTuple
 
@@ -8,19 +7,14 @@ import numpy as np
 from lark import Token, Transformer_NonRecursive, v_args
 
 from gazeplug.importance.measures import MEASURED
+from gazeplug.importance.rules.evaluation import Node
 from gazeplug.importance.rules.names import EXCLUDE, Names
-from gazeplug.importance.rules.program import Code, Operation, Step
 from gazeplug.importance.rules.syntax import Script
 
 MAX_STEPS = 20_000
 
-_ARITHMETIC: dict[str, Operation] = {
-    "PLUS": np.add,
-    "MINUS": np.subtract,
-    "TIMES": np.multiply,
-    "DIVIDE": np.divide,
-}
-_COMPARISONS: dict[str, Operation] = {
+_ARITHMETIC = {"PLUS": np.add, "MINUS": np.subtract, "TIMES": np.multiply, "DIVIDE": np.divide}
+_COMPARISONS: dict[str, np.ufunc] = {
     "<": np.less,
     ">": np.greater,
     **dict.fromkeys(("<=", "≤"), np.less_equal),
@@ -31,10 +25,11 @@ _COMPARISONS: dict[str, Operation] = {
 
 
 class Value(NamedTuple):
-    """A compiled expression, and where it starts."""
+    """An expression: its node, whether it reads only size, place and saliency, and where it starts."""
 
-    register: int
+    place: int
     is_flag: bool
+    geometric: bool
     token: Token
 
 
@@ -43,40 +38,30 @@ Operand = Value | Token
 
 
 @v_args(inline=True)
-class Compiler(Transformer_NonRecursive[Token, Code]):
-    """Has a method for each rule of the grammar. Equal expressions share one register.
-
-    Attributes:
-        selected: the register of each selected property.
-        geometric: for each register, whether it reads nothing but size, place and saliency.
-    """
+class Compiler(Transformer_NonRecursive[Token, list[int]]):
+    """Has a method for each rule of the grammar. It gives the places of the selection and of `Exclude`."""
 
     def __init__(self, script: Script) -> None:
         super().__init__(visit_tokens=False)
-        self.names = Names(script)
-        self.selected: dict[str, int] = {}
-        self.geometric: list[bool] = []
-        self._script, self._code = script, Code([], {}, {}, [], [])
-        self._registers: dict[object, int] = {}
+        self.names, self._script = Names(script), script
+        self.nodes: dict[Node, int] = {}
+        self.selected: dict[str, Value] = {}
         self._defined: dict[str, Value] = {}
 
-    def start(self, *_: object) -> Code:
-        exclude = self._named(EXCLUDE, Token("NAME", EXCLUDE))
-        return self._code._replace(outputs=[*self.selected.values(), exclude.register])
+    def start(self, *_: object) -> list[int]:
+        return [
+            each.place for each in (*self.selected.values(), self._named(EXCLUDE, Token("NAME", EXCLUDE)))
+        ]
 
     def rule(self, condition: Operand, target: Token) -> None:
         flag, name = self._flag(condition), self.names.define(target)
-        earlier = self._named(name, target)
-        geometric = self.geometric[flag.register] and (
-            name not in self._defined or self.geometric[earlier.register]
-        )
-        self._defined[name] = self._step(or_, earlier, flag)
-        self.geometric[self._defined[name].register] = geometric
+        geometric = flag.geometric and self._defined.get(name, flag).geometric
+        self._defined[name] = self._step(or_, self._named(name, target), flag)._replace(geometric=geometric)
 
     def selection(self, *tokens: Token) -> None:
         for token in tokens:
             if (name := self.names.spell(token)) != EXCLUDE:
-                self.selected[name] = self._flag(token).register
+                self.selected[name] = self._flag(token)
 
     def either(self, left: Operand, sign: Token, right: Operand) -> Value:
         return self._step(or_, self._flag(left), self._flag(right))
@@ -85,7 +70,7 @@ class Compiler(Transformer_NonRecursive[Token, Code]):
         return self._step(and_, self._flag(left), self._flag(right))
 
     def negation(self, sign: Token, operand: Operand) -> Value:
-        return self._step(xor, self._constant(np.True_, sign), self._flag(operand))
+        return self._step(xor, self._leaf("truth", True, sign), self._flag(operand))
 
     def comparison(self, *parts: Any) -> Value:
         result = self._compared(*parts[:3])
@@ -99,16 +84,16 @@ class Compiler(Transformer_NonRecursive[Token, Code]):
     product = sum
 
     def signed(self, sign: Token, operand: Operand) -> Value:
-        return self.sum(self._constant(0.0, sign), sign, operand)
+        return self.sum(self._leaf("number", 0.0, sign), sign, operand)
 
     def name(self, token: Token) -> Token:
         return token
 
     def number(self, token: Token) -> Value:
-        return self._constant(float(token), token)
+        return self._leaf("number", float(token), token)
 
     def truth(self, token: Token) -> Value:
-        return self._constant(np.bool_(token.type == "TRUE"), token)
+        return self._leaf("truth", token.type == "TRUE", token)
 
     def _compared(self, left: Operand, sign: Token, right: Operand) -> Value:
         operation = _COMPARISONS[sign]
@@ -139,7 +124,7 @@ class Compiler(Transformer_NonRecursive[Token, Code]):
             if not operand.is_flag:
                 return operand
         elif (name := self.names.read(operand, as_number=True)) not in self._defined:
-            return self._input(self._code.numbers, name, math.nan, operand)
+            return self._leaf("column", name, operand)
         problem = "this is true or false, where a number is needed. Did you mean 'and' or 'or'?"
         raise self._script.error(operand.token if isinstance(operand, Value) else operand, problem)
 
@@ -147,32 +132,22 @@ class Compiler(Transformer_NonRecursive[Token, Code]):
         """A name is true if it is a tag, a property other than 0, or set by an earlier rule."""
         if name in self._defined:
             return self._defined[name]._replace(token=token)
-        number = self._input(self._code.numbers, name, math.nan, token)
-        tag = self._input(self._code.tags, name, np.False_, token)
-        return self._step(or_, tag, self._differ(number, self._constant(0.0, token)))
+        differs = self._differ(self._leaf("column", name, token), self._leaf("number", 0.0, token))
+        return self._step(or_, self._leaf("tag", name, token), differs)
 
-    def _input(self, inputs: dict[str, int], name: str, missing: Any, token: Token) -> Value:
-        if name not in inputs:
-            inputs[name] = self._register(missing, name in MEASURED and name != "screen_velocity")
-        return Value(inputs[name], inputs is self._code.tags, token)
+    def _leaf(self, kind: str, value: object, token: Token) -> Value:
+        geometric = kind in ("truth", "number") or (value in MEASURED and value != "screen_velocity")
+        return Value(
+            self.nodes.setdefault((kind, value, None), len(self.nodes)),
+            kind in ("truth", "tag"),
+            geometric,
+            token,
+        )
 
-    def _constant(self, value: float | np.bool_, token: Token) -> Value:
-        if (key := (type(value), value)) not in self._registers:
-            self._registers[key] = self._register(value, True)
-        return Value(self._registers[key], isinstance(value, np.bool_), token)
-
-    def _step(self, operation: Operation, left: Value, right: Value) -> Value:
-        if (key := (operation, left.register, right.register)) not in self._registers:
-            if len(self._code.steps) == MAX_STEPS:
-                raise self._script.error(
-                    right.token, f"a script may have {MAX_STEPS} operations. Shorten it."
-                )
-            geometric = self.geometric[left.register] and self.geometric[right.register]
-            self._registers[key] = self._register(None, geometric)
-            self._code.steps.append(Step(self._registers[key], *key))
-        return Value(self._registers[key], operation not in _ARITHMETIC.values(), left.token)
-
-    def _register(self, constant: Any, geometric: bool) -> int:
-        self._code.constants.append(constant)
-        self.geometric.append(geometric)
-        return len(self.geometric) - 1
+    def _step(self, operation: Any, left: Value, right: Value) -> Value:
+        place = self.nodes.setdefault((operation, left.place, right.place), len(self.nodes))
+        if place >= MAX_STEPS:
+            raise self._script.error(right.token, f"a script may have {MAX_STEPS} operations. Shorten it.")
+        return Value(
+            place, operation not in _ARITHMETIC.values(), left.geometric and right.geometric, left.token
+        )

@@ -8,7 +8,7 @@ from typing import Any
 from gazeplug.core.errors import InputError, SourceError, number, pair, require
 from gazeplug.core.samples import FARTHEST, Point
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
-from gazeplug.sources.clock import Reading
+from gazeplug.sources.clock import Stamped
 from gazeplug.sources.lsl.channels import Channels, Choice
 
 # pylsl's calls wait for ever unless told otherwise.
@@ -82,7 +82,7 @@ class LslSource(BackgroundSource):
         finally:
             inlet.close_stream()
 
-    def _search(self) -> Generator[list[Reading], None, Any]:
+    def _search(self) -> Generator[list[Stamped], None, Any]:
         # Every stream is listed and compared here, because pylsl pastes a name into its query unescaped.
         resolver, began = self._pylsl.ContinuousResolver(), perf_counter()
         while True:
@@ -100,7 +100,7 @@ class LslSource(BackgroundSource):
             self._wanted in (info.name(), info.source_id()) if self._wanted else info.type().lower() == "gaze"
         )
 
-    def _pull(self, inlet: Any, channels: Channels) -> list[Reading]:
+    def _pull(self, inlet: Any, channels: Channels) -> list[Stamped]:
         first, stamp = inlet.pull_sample(WAIT)
         if first is None:
             return []

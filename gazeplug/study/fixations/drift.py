@@ -10,17 +10,17 @@ import numpy as np
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Point
 from gazeplug.estimate.base import SIGMA_PER_ACCURACY
-from gazeplug.estimate.fused.calibration import Calibration, Segment
+from gazeplug.estimate.fused.calibration import CalibrationFilter, Segment
 from gazeplug.estimate.fused.parameters import DEFAULTS
 from gazeplug.estimate.fused.prior import Prior
-from gazeplug.eye.online.changepoint import READING, Eye
+from gazeplug.eye.online.changepoint import SHORTEST_STEP, Eye
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations.pairs import Pairs, eye_in_degrees
 from gazeplug.study.fixations.shifts import Shifts
 
 STEP = 1.0
 """Seconds between the rows of a `Drift`."""
-_FOLLOWS = 0.25  # `Calibration.object_odds` below which the gaze does not follow the objects
+_FOLLOWS = 0.25  # `CalibrationFilter.object_odds` below which the gaze does not follow the objects
 _CLEAR = 1.5  # standard deviations from none, below which an offset or a gain cannot be told from a habit
 _AT_ONCE = replace(DEFAULTS, memory=math.inf, shift_rate=DEFAULTS.shift_rate / 10)
 _SLOT = 1.5  # seconds; only the longest fixation segment that begins in each is used, to save time
@@ -72,7 +72,7 @@ def find_drift(recording: Recording, pairs: Pairs) -> Drift:
     known, shifts, calibration = (
         _chosen(recording, pairs, accuracy),
         Shifts(),
-        Calibration(accuracy, _AT_ONCE),
+        CalibrationFilter(accuracy, _AT_ONCE),
     )
     for segment in _segments(recording, known, saliency=False):
         shifts.add(segment)
@@ -113,7 +113,7 @@ class _Chosen(NamedTuple):
 def _chosen(recording: Recording, pairs: Pairs, accuracy: Point) -> _Chosen:
     gaze, eye = eye_in_degrees(recording), Eye(accuracy, DEFAULTS)
     seen = np.stack([gaze.time, gaze.x, gaze.y], 1)[np.isfinite(gaze.x)]
-    interval = max(float(np.median(np.diff(seen[:, 0]))), READING)
+    interval = max(float(np.median(np.diff(seen[:, 0]))), SHORTEST_STEP)
     for sample in seen[abs(seen[:, 0] - seen[len(seen) // 2, 0]) < _NOISE_SECONDS / 2].tolist():
         eye.add(*sample)
 

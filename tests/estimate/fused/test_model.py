@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import logistic, multivariate_t, norm
 
-from gazeplug.estimate.fused.calibration import Calibration, Segment
+from gazeplug.estimate.fused.calibration import CalibrationFilter, Segment
 from gazeplug.estimate.fused.candidates import posterior
 from gazeplug.estimate.fused.decision import evidence, name, stricter
 from gazeplug.estimate.fused.habits import Kind
@@ -28,7 +28,7 @@ def test_each_chance_is_bayes_rule_on_every_pixel_averaged_over_the_calibrations
         0, {1: (360, 300, 80), 2: (450, 330, 48), 3: (460, 250, 24)}, saliency=np.zeros((8, 8), "f4")
     )
     prior, reading, variance = Prior(scene, P), (0.9, -0.2), (0.4, 0.3)
-    error = Calibration((1.2, 1.2), P).error(reading)
+    error = CalibrationFilter((1.2, 1.2), P).error(reading)
     found = posterior(reading, variance, error, prior, prior.weight, 0.7, P)
 
     xs, ys = (np.arange(2, 800, 4) - 400) / DEGREE, (np.arange(2, 600, 4) - 300) / DEGREE
@@ -94,7 +94,7 @@ def test_the_decision_by_hand():
     places=st.lists(st.tuples(st.floats(-1e4, 1e4), st.floats(-20, 20)), min_size=1, max_size=4),
 )
 def test_any_reading_leaves_a_distribution(accuracy, places):
-    calibration, prior = Calibration((accuracy, accuracy), P), Prior(view(0, {1: (400, 300, 40)}), P)
+    calibration, prior = CalibrationFilter((accuracy, accuracy), P), Prior(view(0, {1: (400, 300, 40)}), P)
     for place in places:
         calibration.learn(
             Segment(place, (0.01, 0.01), prior, prior.weight, np.zeros(1), 0.4), calibration.error(place)

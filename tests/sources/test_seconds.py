@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
-from gazeplug.core import seconds
+from gazeplug.sources import seconds
 
 UNITS = {"milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
 
