@@ -76,14 +76,14 @@ class Looks:
         self._away, self.excused = self._away + seconds, max(self.excused - seconds, 0)
         gaze = self.gaze = look.place if self.excused else fixation.mean
         radii = reach((x + fixation.variance[0], y + fixation.variance[1]))
-        if within(gaze, look.place, radii):
+        if self._away < GLANCE and within(gaze, self._left.place, radii):
+            self.present, self._away = self._left, math.inf
+        elif within(gaze, look.place, radii):
             look.seconds, look.age = look.seconds + seconds, look.age + seconds
             share, (x, y) = min(seconds / min(look.age, _CREEP), 1) if seconds else 0, look.place
             look.place = x + share * (gaze[0] - x), y + share * (gaze[1] - y)
             if chances is not self._chances and look.age >= GLANCE:
                 look.arrivals.update(id for id in chances.keys() - self._chances if chances[id] > _ARRIVED)
-        elif self._away < GLANCE and within(gaze, self._left.place, radii):
-            self.present, self._away = self._left, math.inf
         else:
             if look.age >= GLANCE or look.press:
                 self._left, self._away = look, 0.0

@@ -71,7 +71,9 @@ class Round:
             [[np.interp(trailed, self._times, each) for each in axis] for axis in shown]
         )
         noise = np.outer(jitter, share[1:] + share[:-1])[:, None, None]
-        each = log_odds(np.diff(gaze @ mean)[:, None, None], np.diff(paths @ mean), noise, p).sum(2)
+        # A mean would spread a saccade over two steps, which then look like pursuit.
+        steps = np.diff([np.median(gaze[:, each], 1) for each in members.T], axis=0).T
+        each = log_odds(steps[:, None, None], np.diff(paths @ mean), noise, p).sum(2)
         likeliest = paths[:, np.arange(len(each)), each.argmax(1)]
         odds, perfect = np.logaddexp.reduce(each, 1) - math.log(len(_LAGS)), np.diff(likeliest @ mean)
         best = log_odds(perfect, perfect, noise[:, 0], p).sum(1)

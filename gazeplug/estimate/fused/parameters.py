@@ -10,77 +10,77 @@ class Parameters(EyeParameters):
     """Angles are degrees. docs/model.md states the model."""
 
     # The tracker
-    offset_scale: float = 1.15
+    offset_scale: float = 1.14
     """The standard deviation of an uncalibrated tracker's offset, over its stated accuracy."""
-    calibrated_scale: float = 0.3
+    calibrated_scale: float = 0.22
     """The factor on that for a tracker that is well calibrated."""
     calibrated_accuracy: float = 1.4
     """The stated accuracy at which both are equally likely."""
-    gain_scale: float = 0.06
+    gain_scale: float = 0.0291
     """How much an uncalibrated tracker shrinks the gaze, for each degree of stated accuracy."""
-    memory: float = 100.0
+    memory: float = 65.0
     """Seconds in which evidence of the calibration fades to 1/e."""
-    shift_rate: float = 0.01
+    shift_rate: float = 0.011
     """Sudden changes a second, as when the head shifts."""
 
     # Where the eye goes
-    size_exponent: float = 0.35
+    size_exponent: float = 0.527
     """An object's prior weight is its area to this power."""
-    moving_gain: float = 4.0
+    moving_gain: float = 3.49
     """The further prior weight of a moving object."""
-    centred: float = 0.7
+    centred: float = 0.643
     """The share of looks at an object that aim at its centre, and not anywhere on it."""
-    centred_by_clutter: float = 30.0
+    centred_by_clutter: float = 46.9
     """How fast its logarithm falls with the share of the ground that has detail."""
-    scatter: float = 0.18
+    scatter: float = 0.208
     """The scatter of those looks, over the object's size."""
-    aim: float = 0.5
+    aim: float = 0.48
     """The scatter that even a point has."""
-    beside: float = 0.25
+    beside: float = 0.209
     """The prior weight beside, ahead of and between objects, over that on them."""
-    beside_spread: float = 2.5
+    beside_spread: float = 3.17
     """How far that reaches."""
-    salient: float = 5.0
+    salient: float = 6.35
     """The prior weight of salient detail without an id, over that of an object of its area."""
-    salient_contrast: float = 0.04
+    salient_contrast: float = 0.0456
     """The local contrast of saliency that counts as half a cell of detail."""
-    anywhere: float = 4.0
+    anywhere: float = 4.14
     """The prior weight of the whole frame."""
-    centre_bias: float = 1.5
+    centre_bias: float = 1.13
     """The logarithm by which `attention` falls from the centre to a side."""
 
     # The player
-    object_odds: float = 2.6
+    object_odds: float = 1.73
     """The odds of a look at an object that those weights give in a usual scene."""
-    habit_inside: float = 0.4
+    habit_inside: float = 0.429
     """On each axis, the share of habits that favour any part of an object, not its centre."""
-    habit_beside: float = 0.25
+    habit_beside: float = 0.305
     """The share of habits that favour a place beside a still object."""
-    evidence_weight: float = 1.2
+    evidence_weight: float = 1.21
     """Fixations are not independent, so each counts this much."""
-    outlier_share: float = 0.08
+    outlier_share: float = 0.115
     """The least likelihood of a fixation, over the greatest: any place may have something that has no id."""
-    coincidence: float = 5.0
+    coincidence: float = 6.15
     """A kind that was looked at in n different places counts n² / (n² + this)."""
-    revisits: float = 12.0
+    revisits: float = 8.71
     """A place with n earlier segments counts (1 + n / this)⁻²."""
 
     # Following
-    path_noise: float = 1.0
+    path_noise: float = 0.787
     """The variance of a step of the gaze, over that which jitter alone would give it."""
-    slip: float = 0.25
+    slip: float = 0.143
     """By how much a following eye's step differs from its target's, over that step."""
-    path_memory: float = 0.6
+    path_memory: float = 0.628
     """Seconds in which evidence of following fades to 1/e."""
 
     # The decision
-    evidence_time: float = 0.4
+    evidence_time: float = 0.645
     """Seconds over which the evidence for a dwell is averaged."""
-    rival_cost: float = 3.3
+    rival_cost: float = 5.52
     """What pressing another object costs, over pressing one when none was meant."""
-    certainty: float = 0.55
+    certainty: float = 0.513
     """The evidence that a dwell event needs, unless the game says otherwise."""
-    asking_odds: float = 5.0
+    asking_odds: float = 5.97
     """The factor on the odds of `certainty` while the hook may ask instead."""
 
 
