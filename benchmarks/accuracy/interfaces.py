@@ -101,7 +101,7 @@ def crosshair(random: Random) -> Script:
 def near_miss(random: Random) -> Script:
     """Rests on a crosshair, which may be too thin to show, a degree or so from the only object."""
     side, way = random.uniform(1, 4), np.roll([random.choice([-1, 1]), 0], random.integers(2))
-    box = (*(CENTRE + way * (side / 2 + random.uniform(1.1, 1.5))), side, side)
+    box = (*(CENTRE + way * (side / 2 + random.uniform(1, 1.4))), side, side)
     return Script([box], itertools.repeat((CENTRE, 1.0)), framed=bool(random.integers(2)))
 
 

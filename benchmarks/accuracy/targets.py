@@ -36,10 +36,10 @@ TARGETS = [
     *(each for name in NO_OFFSET for each in _of(f"interface: {name}", false=(0, -1), error=(0.35, -0.2))),
     *(
         each
-        for name in ("menu", "grid", "cards")
-        for each in _of(f"interface: {name}", recall_of_nearest=(0.82, 0.05))
+        for name, bound in (("menu", 0.82), ("grid", 0.9), ("cards", 0.9))
+        for each in _of(f"interface: {name}", recall_of_nearest=(bound, 0.015))
     ),
-    *_of("interface: typing", false_share=(0.1, -0.1), recall_of_nearest=(1, 0.3)),
+    *_of("interface: typing", false_share=(0.1, -0.1), recall_of_nearest=(1.5, 0.06)),
     *_of("interface: caption", false=(0, -3)),
     *(
         each

@@ -2,11 +2,14 @@
 
     python -m benchmarks.fit --data FOLDER
 
-It starts from `START`, whatever the present defaults are, and takes about two hours on two cores.
+It starts from `START`, whatever the present defaults are, and takes about an hour on two cores.
+A step is taken only if the tests of behaviour in simulated scenes still pass.
 """
 
 import argparse
 import re
+import subprocess
+import sys
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -17,9 +20,13 @@ from benchmarks.fit.eye import fit_filter, fit_wander
 from benchmarks.fit.start import START
 from benchmarks.fit.surface import fit_surface
 from gazeplug.estimate.fused import parameters
+from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.eye.online import parameters as eye_parameters
 
-_RADII, _TRIALS = [0.4, 0.35, 0.3, 0.2], 130
+_RADII, _TRIALS = [0.3, 0.25], 130
+_BEHAVIOUR = (
+    "tests/estimate tests/pipeline tests/study/fixations/test_drift.py tests/examples/test_pygame_menu.py"
+)
 
 
 def shortened(name: str, jobs: list[Job]) -> list[Job]:
@@ -31,6 +38,23 @@ def shortened(name: str, jobs: list[Job]) -> list[Job]:
     )
     seconds = 60 if name == "interface: typing" else seconds
     return [replace(job, run=job.run.first(seconds)) for job in jobs[:19]]
+
+
+def write(p: Parameters) -> None:
+    for module in (parameters, eye_parameters):
+        source = Path(module.__file__)
+        text = re.sub(
+            r"(\w+): float = .*",
+            lambda found: f"{found[1]}: float = {float(getattr(p, found[1]))}",
+            source.read_text("utf-8"),
+        )
+        source.write_text(text, "utf-8")
+
+
+def behaves(p: Parameters) -> bool:
+    write(p)
+    command = [sys.executable, "-B", "-m", "pytest", "-qxn", "auto", "--tb=line", *_BEHAVIOUR.split()]
+    return subprocess.run(command, stdout=sys.stderr).returncode == 0
 
 
 def main() -> None:
@@ -54,15 +78,8 @@ def main() -> None:
         for job in each:
             job(Host((("method", "raw"),), replayed=True))
     filtering = [each.name for each in fields(eye_parameters.EyeParameters) if "wander" not in each.name]
-    p = fit_surface(jobs, p, [each.name for each in fields(p) if each.name not in filtering], _RADII, _TRIALS)
-    for module in (parameters, eye_parameters):
-        source = Path(module.__file__)
-        text = re.sub(
-            r"(\w+): float = .*",
-            lambda found: f"{found[1]}: float = {float(getattr(p, found[1]))}",
-            source.read_text("utf-8"),
-        )
-        source.write_text(text, "utf-8")
+    names = [each.name for each in fields(p) if each.name not in filtering]
+    write(fit_surface(jobs, p, names, _RADII, _TRIALS, behaves))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ randomly perturbed parameters, and minimises the loss on it within a trust regio
 
 import multiprocessing
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -43,9 +44,14 @@ def loss(shortfalls: np.ndarray) -> float:
 
 
 def fit_surface(
-    jobs: dict[str, list[Job]], p: Parameters, names: list[str], radii: list[float], trials: int
+    jobs: dict[str, list[Job]],
+    p: Parameters,
+    names: list[str],
+    radii: list[float],
+    trials: int,
+    allowed: Callable[[Parameters], bool],
 ) -> Parameters:
-    """One round for each of `radii`, with `trials` perturbed runs of each set."""
+    """One round for each of `radii`, with `trials` perturbed runs of each set. A step must be `allowed`."""
     _jobs.update(jobs)
     random, nearest = np.random.default_rng(0), {name: baseline(each) for name, each in jobs.items()}
     targets = {name: [each for each in TARGETS if each.set == name] for name in jobs}
@@ -95,10 +101,9 @@ def fit_surface(
                 np.zeros(len(names)),
                 bounds=[(-2, 2)] * len(names),
             ).x
-            start = p
-            for share in (1, 0.5):
-                trial = moved(start, names, share * radius * best)
-                found = evaluate(trial)
-                if loss(found[1]) < loss(now):
+            for share in (1, 0.7, 0.5, 0.3):
+                trial = moved(p, names, share * radius * best)
+                if allowed(trial) and loss((found := evaluate(trial))[1]) < loss(now):
                     p, (scores, now) = trial, found
+                    break
     return p

@@ -10,77 +10,77 @@ class Parameters(EyeParameters):
     """Angles are degrees. docs/model.md states the model."""
 
     # The tracker
-    offset_scale: float = 1.14
+    offset_scale: float = 1.15
     """The standard deviation of an uncalibrated tracker's offset, over its stated accuracy."""
-    calibrated_scale: float = 0.22
+    calibrated_scale: float = 0.2
     """The factor on that for a tracker that is well calibrated."""
     calibrated_accuracy: float = 1.4
     """The stated accuracy at which both are equally likely."""
-    gain_scale: float = 0.0291
+    gain_scale: float = 0.03
     """How much an uncalibrated tracker shrinks the gaze, for each degree of stated accuracy."""
     memory: float = 65.0
     """Seconds in which evidence of the calibration fades to 1/e."""
-    shift_rate: float = 0.011
+    shift_rate: float = 0.01
     """Sudden changes a second, as when the head shifts."""
 
     # Where the eye goes
-    size_exponent: float = 0.527
+    size_exponent: float = 0.5
     """An object's prior weight is its area to this power."""
-    moving_gain: float = 3.49
+    moving_gain: float = 3.5
     """The further prior weight of a moving object."""
-    centred: float = 0.643
+    centred: float = 0.65
     """The share of looks at an object that aim at its centre, and not anywhere on it."""
-    centred_by_clutter: float = 46.9
+    centred_by_clutter: float = 40.0
     """How fast its logarithm falls with the share of the ground that has detail."""
-    scatter: float = 0.208
+    scatter: float = 0.15
     """The scatter of those looks, over the object's size."""
-    aim: float = 0.48
+    aim: float = 0.35
     """The scatter that even a point has."""
-    beside: float = 0.209
+    beside: float = 0.2
     """The prior weight beside, ahead of and between objects, over that on them."""
-    beside_spread: float = 3.17
+    beside_spread: float = 3.2
     """How far that reaches."""
-    salient: float = 6.35
+    salient: float = 6.0
     """The prior weight of salient detail without an id, over that of an object of its area."""
-    salient_contrast: float = 0.0456
+    salient_contrast: float = 0.045
     """The local contrast of saliency that counts as half a cell of detail."""
-    anywhere: float = 4.14
+    anywhere: float = 4.0
     """The prior weight of the whole frame."""
-    centre_bias: float = 1.13
+    centre_bias: float = 1.2
     """The logarithm by which `attention` falls from the centre to a side."""
 
     # The player
-    object_odds: float = 1.73
+    object_odds: float = 1.8
     """The odds of a look at an object that those weights give in a usual scene."""
-    habit_inside: float = 0.429
+    habit_inside: float = 0.5
     """On each axis, the share of habits that favour any part of an object, not its centre."""
-    habit_beside: float = 0.305
+    habit_beside: float = 0.22
     """The share of habits that favour a place beside a still object."""
-    evidence_weight: float = 1.21
+    evidence_weight: float = 1.2
     """Fixations are not independent, so each counts this much."""
-    outlier_share: float = 0.115
+    outlier_share: float = 0.11
     """The least likelihood of a fixation, over the greatest: any place may have something that has no id."""
-    coincidence: float = 6.15
+    coincidence: float = 6.0
     """A kind that was looked at in n different places counts n² / (n² + this)."""
-    revisits: float = 8.71
+    revisits: float = 9.0
     """A place with n earlier segments counts (1 + n / this)⁻²."""
 
     # Following
-    path_noise: float = 0.787
+    path_noise: float = 0.8
     """The variance of a step of the gaze, over that which jitter alone would give it."""
-    slip: float = 0.143
+    slip: float = 0.15
     """By how much a following eye's step differs from its target's, over that step."""
-    path_memory: float = 0.628
+    path_memory: float = 0.6
     """Seconds in which evidence of following fades to 1/e."""
 
     # The decision
-    evidence_time: float = 0.645
+    evidence_time: float = 0.5
     """Seconds over which the evidence for a dwell is averaged."""
-    rival_cost: float = 5.52
+    rival_cost: float = 3.2
     """What pressing another object costs, over pressing one when none was meant."""
-    certainty: float = 0.513
+    certainty: float = 0.53
     """The evidence that a dwell event needs, unless the game says otherwise."""
-    asking_odds: float = 5.97
+    asking_odds: float = 12.0
     """The factor on the odds of `certainty` while the hook may ask instead."""
 
 

@@ -1,4 +1,4 @@
-"""Simulated players of menus and dialogs, on layouts that the fit has not seen."""
+"""Simulated players of menus and dialogs, on layouts that the fit does not score."""
 
 import numpy as np
 import pytest

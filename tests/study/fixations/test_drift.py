@@ -23,13 +23,18 @@ def test_drift_is_found_and_taken_off(tmp_path, fault):
     play = Playtest(2, error=FAULTS[fault])
     # An offset that is there from the start can be told from a habit only if the tracker owns up to it.
     tracker = Tracker("any", (2, 2) if fault == "bad from the start" else (0.5, 0.5))
-    fixations = read_fixations(play.record(tmp_path / "a.gaze", 32, tracker=tracker))
+    fixations = read_fixations(
+        play.record(tmp_path / "a.gaze", 32, tracker=tracker), FixationOptions(tolerance=0.5)
+    )
     true = np.array([FAULTS[fault](t) for t in fixations.drift.time])
     assert np.hypot(*(fixations.drift.offset - true).T).mean() < 0.4
     assert errors(fixations.drift)[0] == pytest.approx(np.hypot(*true.T), abs=0.9)
     assert right(play, fixations) > 0.97
     if fault != "none":
-        assert right(play, read_fixations(tmp_path / "a.gaze", FixationOptions(drift=False))) < 0.7
+        assert (
+            right(play, read_fixations(tmp_path / "a.gaze", FixationOptions(drift=False, tolerance=0.5)))
+            < 0.7
+        )
 
 
 @pytest.mark.parametrize("habit", [(-84, 0), (0, 60)])
