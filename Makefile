@@ -17,7 +17,7 @@ define debian
 	fi
 endef
 
-.PHONY: demo fps test lint dist dist-windows demo-packages test-packages freeze-packages wine-packages
+.PHONY: demo fps test test-core lint dist dist-windows demo-packages test-packages freeze-packages wine-packages
 
 demo: .venv/base
 	$(BIN)/gazeplug-demo ships $(ARGS)
@@ -27,7 +27,10 @@ fps: .venv/base
 
 test: .venv/dev
 	-$(BIN)/python -m tests.sources.webcam.fetch_models
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+test-core: .venv/dev
+	$(BIN)/pytest --numprocesses 2 tests/core tests/estimate tests/pipeline tests/test_hook.py $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Draws the picture in how-it-works.md from a frame of the FPS demo: `python docs/figure.py`."""
+"""Draws the picture in model.md from a frame of the FPS demo: `python docs/figure.py`."""
 
 import math
 from pathlib import Path

@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from gazeplug.study.learning.learn import learn
     from gazeplug.study.tables import tables
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Calibration",
     "CalibrationRenderer",

@@ -8,7 +8,7 @@ import pytest
 import gazeplug as gp
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def text(path):
@@ -26,5 +26,11 @@ def test_links_and_names_exist(page):
             assert anchor in [re.sub(r"[^\w -]", "", name).lower().replace(" ", "-") for name in headings]
 
 
-def test_the_api_page_has_every_public_name():
-    assert set(re.findall(r"\bgp\.(\w+)", text(ROOT / "docs/api.md"))) == set(gp.__all__)
+def test_the_stated_defaults_are_the_real_ones():
+    hook = gp.Pipeline(None)
+    for name in ("dwell", "certainty", "markers"):
+        assert f"`{name}={getattr(hook, name)}`" in text(ROOT / "docs/embedding.md")
+
+
+def test_the_reference_has_every_public_name():
+    assert set(re.findall(r"\bgp\.(\w+)", text(ROOT / "docs/reference.md"))) == set(gp.__all__)

@@ -2,8 +2,8 @@
 
     python -m benchmarks.fit --data FOLDER
 
-It starts from `START`, whatever the present defaults are, and takes about an hour on two cores.
-A step is taken only if the tests of behaviour in simulated scenes still pass.
+It starts from `START`, whatever the present defaults are, and takes about half an hour on two cores.
+It takes only those parts of a step with which the tests of behaviour in simulated scenes still pass.
 """
 
 import argparse
@@ -23,10 +23,8 @@ from gazeplug.estimate.fused import parameters
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.eye.online import parameters as eye_parameters
 
-_RADII, _TRIALS = [0.3, 0.25], 130
-_BEHAVIOUR = (
-    "tests/estimate tests/pipeline tests/study/fixations/test_drift.py tests/examples/test_pygame_menu.py"
-)
+_RADII, _TRIALS = [0.25], 110
+_BEHAVIOUR = "estimate pipeline/test_markers.py study/fixations/test_drift.py examples/test_pygame_menu.py"
 
 
 def shortened(name: str, jobs: list[Job]) -> list[Job]:
@@ -53,7 +51,8 @@ def write(p: Parameters) -> None:
 
 def behaves(p: Parameters) -> bool:
     write(p)
-    command = [sys.executable, "-B", "-m", "pytest", "-qxn", "auto", "--tb=line", *_BEHAVIOUR.split()]
+    command = [sys.executable, "-B", "-m", "pytest", "-qx", "--numprocesses=auto", "--tb=line"]
+    command += [f"tests/{each}" for each in _BEHAVIOUR.split()]
     return subprocess.run(command, stdout=sys.stderr).returncode == 0
 
 

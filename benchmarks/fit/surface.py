@@ -34,6 +34,16 @@ def moved(p: Parameters, names: list[str], steps: np.ndarray) -> Parameters:
     return replace(p, **values)
 
 
+def stepped(p: Parameters, steps: dict[str, float], allowed: Callable[[Parameters], bool]) -> Parameters:
+    """`p` after those of `steps` that are `allowed`, which are found by bisection."""
+    names, middle = list(steps), len(steps) // 2
+    if allowed(trial := moved(p, names, np.array([*steps.values()]))):
+        return trial
+    for half in (names[:middle], names[middle:]) if middle > 1 else ():
+        p = stepped(p, {name: steps[name] for name in half}, allowed)
+    return p
+
+
 def _run(name: str, job: int, p: Parameters) -> Score:
     return _jobs[name][job](Host((("parameters", p),), replayed=True))
 
@@ -101,9 +111,7 @@ def fit_surface(
                 np.zeros(len(names)),
                 bounds=[(-2, 2)] * len(names),
             ).x
-            for share in (1, 0.7, 0.5, 0.3):
-                trial = moved(p, names, share * radius * best)
-                if allowed(trial) and loss((found := evaluate(trial))[1]) < loss(now):
-                    p, (scores, now) = trial, found
-                    break
+            trial = stepped(p, dict(zip(names, radius * best, strict=True)), allowed)
+            if loss((found := evaluate(trial))[1]) < loss(now):
+                p, (scores, now) = trial, found
     return p

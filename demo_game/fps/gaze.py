@@ -1,4 +1,4 @@
-"""What the game does with the hook's answer. Each function is one recipe of docs/fps.md."""
+"""What the game does with the hook's answer. Each function is one recipe of docs/demos.md."""
 
 import math
 

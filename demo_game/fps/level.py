@@ -1,4 +1,4 @@
-"""The level file: two settings, then a plan with one character for each cell. docs/fps.md has the legend."""
+"""The level file: two settings, then a plan with one character for each cell. See docs/demos.md."""
 
 import math
 from collections.abc import Iterator

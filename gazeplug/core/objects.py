@@ -78,7 +78,7 @@ class Objects:
             repeat: seconds between further dwell events while the visit lasts; none by default.
             certainty: the evidence that its dwell event needs, if not the hook's default.
         """
-        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self.id_of(id)
+        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self._given(id)
         reused = self._edits[id] is None if id in self._edits else self._table.is_removed(id)
         self._edits[id] = edit._replace(serial=next(self._serials), reused=reused or None)
 
@@ -94,7 +94,7 @@ class Objects:
         certainty: float | None = None,
     ) -> None:
         """Change what is given and keep the rest. `tags` replaces the tags; `properties` are merged."""
-        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self.id_of(id)
+        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self._given(id)
         if earlier := self._edits.get(id):
             kept = (old if new is None else new for old, new in zip(earlier[:-1], edit[:-1], strict=True))
             edit = _Edit._make((*kept, earlier.properties | edit.properties))
@@ -144,7 +144,7 @@ class Objects:
 
         A name that is used again stands for a new object.
         """
-        self._edits[id := self.id_of(id)] = None
+        self._edits[id := self._given(id)] = None
         self._things.release(id)
 
     def id_of(self, thing: object) -> int:
@@ -160,6 +160,10 @@ class Objects:
     def target(self, id: int | None) -> Any:
         """The thing that `id_of` gave `id` for, or else `id` itself."""
         return self._things.target(id)
+
+    def _given(self, id: object) -> int:
+        """A float is far likelier a slip than a name."""
+        return checked_id(id) if isinstance(id, float) else self.id_of(id)
 
     def _is_taken(self, id: int) -> bool:
         return id in self._edits or self._table.row(id) >= 0 or self._table.is_removed(id)

@@ -82,7 +82,7 @@ class PresenceDetector:
         if intake.seen - blink.opened >= _AFTER:
             self.pending, place = None, _steady(eye, blink.opened, intake.seen)
             return blink if place and within(place, blink.place, reach(eye.noise.wander)) else None
-        if time > min(blink.closed + DELIBERATE[1], blink.opened) + 3 * _AFTER:
+        if time > (blink.opened + 3 * _AFTER if self.reopened else blink.closed + DELIBERATE[1] + _AFTER):
             self.pending = None
         return None
 

@@ -1,4 +1,4 @@
-"""The recording's SQLite schema and the records in its blobs. docs/recordings.md describes both."""
+"""The recording's SQLite schema and the records in its blobs."""
 
 import errno
 import json

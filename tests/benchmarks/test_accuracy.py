@@ -59,8 +59,14 @@ def made_up_job(host):
 
 def test_the_response_surface_moves_the_parameter_that_matters(monkeypatch):
     monkeypatch.setattr(surface, "TARGETS", [Target("made up", "right", 0.5, 0.1)])
-    found = surface.fit_surface({"made up": [made_up_job] * 3}, START, ["memory", "slip"], [0.4], 200)
+    found = surface.fit_surface({"made up": [made_up_job] * 3}, START, ["memory", "slip"], [0.4], 200, bool)
     assert found.memory > np.exp(0.5) * START.memory and found.slip == pytest.approx(START.slip, rel=0.2)
+
+
+def test_a_step_leaves_out_what_is_not_allowed():
+    steps = dict.fromkeys(["memory", "slip", "beside", "anywhere"], 0.5)
+    found = surface.stepped(START, steps, lambda p: p.beside == START.beside)
+    assert found.memory > START.memory and found.beside == START.beside
 
 
 def test_the_fit_starts_from_values_of_its_own():

@@ -5,7 +5,6 @@ import itertools
 import json
 import math
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ from hypothesis import strategies as st
 import gazeplug as gp
 from gazeplug.calibration.points import sweep
 from gazeplug.sources.profile import Profile, profile_path
+from tests.manual import block
 from tests.sources.webcam import standin
 
 SIZE = (1000, 600)
@@ -207,10 +207,7 @@ def test_a_damaged_profile_raises_only_our_error(content):
 
 
 def test_the_manuals_loop_runs():
-    page = (Path(__file__).parents[2] / "docs" / "webcam.md").read_text(encoding="utf-8")
-    (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    names = {}
-    exec(code, names)
+    exec(block("trackers", "gp.Calibration("), names := {})
     assert names["step"].accuracy == pytest.approx((1, 0.5))
 
 

@@ -17,7 +17,7 @@ STEPS = [
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.phase)
-def test_gl_fills_only_its_viewport_with_the_picture_that_pygame_draws(own_ctx, monkeypatch, step):
+def test_gl_fills_only_its_viewport_with_the_picture_that_pygame_draws(own_ctx, step):
     target = own_ctx.simple_framebuffer((500, 320))
     target.use()
     target.clear(1, 0, 1)
@@ -29,8 +29,7 @@ def test_gl_fills_only_its_viewport_with_the_picture_that_pygame_draws(own_ctx, 
     assert (whole == (255, 0, 255)).all(2).sum() == 500 * 320 - 480 * 300
 
     surface = pygame.Surface(SIZE)
-    monkeypatch.setattr(pygame.display, "get_surface", lambda: surface)
-    gp.CalibrationRenderer(SurfaceCanvas()).draw(step)
+    gp.CalibrationRenderer(SurfaceCanvas(lambda: surface)).draw(step)
     by_gl, by_pygame = whole[5:305, 10:490], pixels(surface).astype(int)
     assert abs(by_gl - by_pygame).mean() < 0.6 * abs(by_pygame - by_pygame[0, 0]).mean()
     if step.preview is not None:

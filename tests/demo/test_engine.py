@@ -9,6 +9,7 @@ import gazeplug as gp
 from demo_game.engine import Camera, Particles, meshes
 from demo_game.engine.backends import Headless
 from demo_game.engine.display import Display
+from tests.manual import block
 
 
 @pytest.fixture
@@ -104,8 +105,7 @@ def test_an_explosion_is_one_object_smaller_than_its_glow_and_ends(small):
 
 
 def test_the_code_in_the_manual_runs(capsys):
-    manual = (Path(__file__).parents[2] / "docs/demos.md").read_text(encoding="utf-8")
-    exec(manual.split("```python")[1].split("```")[0], {})
+    exec(block("demos", "Session"), {})
     assert "'seconds': 2.0" in capsys.readouterr().out
 
 

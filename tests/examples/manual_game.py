@@ -32,8 +32,8 @@ void main() {
 model = view = projection = np.eye(4)
 hud_matrix = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [2 / 3, 0, 0.5, 1]])
 frame, ids = ctx.texture(size, 4), ctx.texture(size, 1, dtype="u4")
-exploded, shown = [], []
-explode, draw_feedback = exploded.append, shown.append
+exploded = []
+explode = exploded.append
 fire_pressed = camera_cut = lambda: True
 
 
@@ -70,8 +70,7 @@ def run(word):
     return globals()
 
 
-run("playing()")
-assert exploded == [3] and shown[-1].raw == (100, 50)
+assert run("playing()")["focus"].raw == (100, 50) and exploded == [3]
 run("gp.calibrate")
 hook = gp.GazeHook(gp.MouseSource(lambda: (0.5, 0.5)), blocking=True, view_rate=math.inf)
 chest, bats, bat_rects = {"gold": 3}, ["bat", "another"], [(0, 160, 9, 9), (20, 160, 9, 9)]

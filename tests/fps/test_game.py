@@ -198,7 +198,8 @@ def test_the_lens_is_sharp_at_the_depth_looked_at_and_blurs_the_rest():
 @pytest.mark.parametrize(
     ("arguments", "features"),
     [
-        ("", {"aim", "notice", "blur", "fade", "lean", "detail"}),
+        ("", {"aim", "notice", "fade", "lean", "detail"}),
+        ("--feature blur", {"blur"}),
         ("--record a.gaze", set()),
         ("--feature none", set()),
         ("--record a.gaze --feature fade", {"fade"}),

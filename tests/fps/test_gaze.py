@@ -1,9 +1,7 @@
 """The gaze features, on answers made by hand."""
 
 import math
-import re
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +13,7 @@ from demo_game.fps.level import parse_level
 from demo_game.fps.things import HUD, Thing, bearing, heading
 from demo_game.fps.world import World
 from tests.fps.rooms import TINY, arm
+from tests.manual import block
 
 SIZE = (800, 600)
 NORTH = Camera((0, 0, 0), (0, 0, -1), 90, SIZE)  # 300 px is 45°
@@ -60,8 +59,7 @@ def test_detail_falls_away_from_the_gaze_but_less_for_what_is_important():
 
 
 def test_the_lens_eases_to_the_depth_looked_at_and_the_recipe_in_the_docs_agrees():
-    page, recipe = (Path(__file__).parents[2] / "docs" / "fps.md").read_text(encoding="utf-8"), {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], recipe)
+    exec(block("demos", "refocus"), recipe := {})
     focus = looking(0, 0, surface=lambda: (None, 0.98))  # 5 m, with the near plane at 0.1
     assert gaze.refocus(0.1, focus, 10) == pytest.approx(1 / 5)
     assert 0.1 < gaze.refocus(0.1, focus, 0.03) == recipe["refocus"](0.1, focus, 0.03) < 0.15

@@ -1,7 +1,5 @@
 import contextlib
-import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +9,7 @@ import gazeplug as gp
 from demo_game.fps.level import load_level, parse_level
 from demo_game.fps.world import World
 from tests.fps.rooms import TINY, run
+from tests.manual import block
 
 KINDS_OF_THE_PAPER = (
     "picture column light barrel box decorLion map door soundingPanel alarm loudspeaker weapon"
@@ -91,5 +90,4 @@ def test_a_damaged_level_is_refused_or_plays(edits):
 
 
 def test_the_level_in_the_docs_parses():
-    page = (Path(__file__).parents[2] / "docs" / "fps.md").read_text(encoding="utf-8")
-    assert parse_level(re.search(r"```text\n(name:.*?)```", page, re.DOTALL)[1]).name == "Three rooms"
+    assert parse_level(block("demos", "name:", "text")).name == "Three rooms"

@@ -11,7 +11,7 @@ from gazeplug.core.errors import SourceError
 ADDRESS = "https://storage.googleapis.com/mediapipe-assets"
 BUNDLED = Path(__file__).with_name("face_models")
 """Where a frozen game carries them."""
-_BY_HAND = "put the models in a folder and name it in GAZEPLUG_MODELS (see docs/webcam.md)"
+_BY_HAND = "put the models in a folder and name it in GAZEPLUG_MODELS (see docs/trackers.md)"
 
 
 class ModelFile(NamedTuple):
@@ -68,7 +68,7 @@ def local_models(named: str | None = None) -> Path | None:
         if lacking := _lacking(folder):
             raise SourceError(
                 f"The face models {', '.join(file.name for file in lacking)} are missing from {folder}, "
-                "or are other versions. docs/webcam.md says where to get them."
+                "or are other versions. docs/trackers.md says where to get them."
             )
         return folder
     return next((folder for folder in (BUNDLED, _cache()) if not _lacking(folder)), None)

@@ -25,7 +25,7 @@ class Evaluation:
     levels: Mapping[str, Mapping[tuple[str, str], Score]] = field(default_factory=dict)
 
     def figures(self) -> dict[str, Any]:
-        """Everything as plain values; docs/importance-maps.md gives the shape. NaN is undefined."""
+        """Everything as plain values; docs/reference.md gives the shape. NaN is undefined."""
         keys = [key for scores in self.scores.values() for key in scores]
         phases = list(dict.fromkeys(phase for _, phase in keys))
         phases = [] if phases == [""] else phases
