@@ -76,8 +76,7 @@ def main() -> None:
     for each in jobs.values():  # so that every process has every view
         for job in each:
             job(Host((("method", "raw"),), replayed=True))
-    filtering = [each.name for each in fields(eye_parameters.EyeParameters) if "wander" not in each.name]
-    names = [each.name for each in fields(p) if each.name not in filtering]
+    names = [each.name for each in fields(p) if not hasattr(eye_parameters.EyeParameters, each.name)]
     write(fit_surface(jobs, p, names, _RADII, _TRIALS, behaves))
 
 

@@ -17,10 +17,9 @@ def attention(prior: Prior, p: Parameters) -> Map:
     cells, (rows, columns), view = prior.cells, prior.cells.shape, prior.view
     weights = prior.in_motion(view.screen_velocity.T * cells.per_pixel)[0].astype(np.float32)
     own = (prior.area * (weights > 0)).argsort()[-_OWN_KERNELS:]
-    centres, sigmas = (
-        (prior.centre[:, own] + cells.half) / cells.size,
-        np.sqrt(prior.scatter[:, own] + p.aim**2) / cells.size,
-    )
+    # One Gaussian stands for the looks at an object's centre and those anywhere on it.
+    variance = p.centred * prior.scatter + (1 - p.centred) * prior.size**2 / 12 + p.aim**2
+    centres, sigmas = (prior.centre[:, own] + cells.half) / cells.size, np.sqrt(variance[:, own]) / cells.size
     across, down = gaussians(max(rows, columns), centres, np.hypot(sigmas, 0.5))
     density = product(down[:, :rows].T * weights[own], across[:, :columns])
     weights[own], (column, row) = 0, cells.at(prior.centre)

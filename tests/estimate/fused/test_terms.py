@@ -38,18 +38,18 @@ def error_after_looks_at_captions(p):
     return error_after_a_habit(p, 48, (0, 2.5))
 
 
-def after_a_stare(p):
+def after_a_stare(p, gap):
     player = Player(accuracy=1, rate=30, jitter=0.2, parameters=p)
-    player.play(15, (400, 300), {1: (460, 300, 24)})
+    player.play(15, (400, 300), {1: (400 + gap, 300, 24)})
     return player
 
 
 def error_after_a_stare(p):
-    return miss(after_a_stare(p), (400, 300), shifted(0, 0))
+    return miss(after_a_stare(p, 60), (400, 300), shifted(0, 0))
 
 
 def odds_against_objects_after_a_stare(p):
-    return 1 / after_a_stare(p).pipeline._fused.calibration.object_odds
+    return 1 / after_a_stare(p, 140).pipeline._fused.calibration.object_odds
 
 
 def chance_of_an_object_close_by_in_clutter(p):
@@ -91,7 +91,7 @@ def presses_where_the_hook_could_ask(p):
         ("habit_inside", 0, error_after_looks_at_heads, 2),
         ("habit_beside", 1e-9, error_after_looks_at_captions, 4),
         ("coincidence", 1e-9, error_after_a_stare, 2),
-        ("revisits", 1e9, odds_against_objects_after_a_stare, 1.2),
+        ("revisits", 1e9, odds_against_objects_after_a_stare, 4),
         ("centred_by_clutter", 0, chance_of_an_object_close_by_in_clutter, 4),
         ("salient", 0, chance_of_a_button_above_the_text_that_is_read, 1.4),
         ("moving_gain", 0, chance_of_a_still_object_as_near_as_a_moving_one, 1.1),
