@@ -13,7 +13,7 @@ from demo_game.ships.crosshair import draw_gaze
 from demo_game.ships.scene import Pose, Scene
 
 REPEAT = 0.25
-CERTAINTY = {"enemy": 0.0, "shot": 0.0, "ally": 0.6}
+CERTAINTY = {"enemy": 0.0, "shot": 0.0, "ally": 0.8}
 """A needless shot at an enemy costs nothing, so it needs no more evidence than being named."""
 WEIGHTS = {"enemy": 4.0, "shot": 4.0, "ally": 0.5, "armour": 0.25, "planet": 0.25}
 _EXPLOSIONS = range(201, 233)  # their ids

@@ -17,9 +17,9 @@ class EyeParameters:
     """The share of the time in pursuit."""
     pursuit_speed: float = 8.0
     """The standard deviation of its velocity on each axis, per second."""
-    wander: float = 0.211
+    wander: float = 0.197
     """The odds of its share in the whole error's variance, at a jitter as large."""
-    wander_by_autocorrelation: float = 16.1
+    wander_by_autocorrelation: float = 17.9
     """The slope of its logarithm in the autocorrelation of the steps between samples."""
     wander_vertical: float = 1.14
     """Its vertical over its horizontal variance."""
