@@ -1,6 +1,8 @@
 """The accuracy benchmark's own arithmetic, the fit's, and the hook on real gaze."""
 
 import inspect
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import fields
 
@@ -71,6 +73,12 @@ def test_a_step_leaves_out_what_is_not_allowed():
 
 def test_the_fit_starts_from_values_of_its_own():
     assert all(f"{each.name}=" in inspect.getsource(start) for each in fields(START))
+
+
+def test_the_command_prints_a_set_s_figures(tmp_path):
+    command = [sys.executable, "-m", "benchmarks.accuracy", "--replayed", "--data", tmp_path]
+    done = subprocess.run([*command, "interface: caption"], capture_output=True, encoding="utf-8", check=True)
+    assert "interface: caption" in done.stdout and "raw error" in done.stdout
 
 
 @pytest.fixture(scope="module")
