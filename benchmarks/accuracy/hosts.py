@@ -33,15 +33,20 @@ class Hooked:
     def __init__(self, accuracy, px_per_degree, draw, frames: int, options: dict) -> None:
         self._draw, self._frames, screen = lru_cache(1)(draw), frames, gp.Screen(px_per_degree)
         self.hook = gp.GazeHook(gp.PushSource(accuracy), screen=screen, blocking=True, **options)
+        self._time = -np.inf
 
     def step(self, time: float, x: float, y: float, scene: Hashable) -> gp.Focus:
         """The frames of one sample. Gives the first one's focus, with the events of all."""
         self.hook.source.push(x, y, time)
-        focus = self.hook.update(*self._draw(scene), time=time)
+        focus = self._update(scene, time)
         for frame in range(1, self._frames):
-            later = self.hook.update(*self._draw(scene), time=time + frame / self._frames / RATE)
+            later = self._update(scene, time + frame / self._frames / RATE)
             focus = replace(focus, events=focus.events + later.events) if later.events else focus
         return focus
+
+    def _update(self, scene: Hashable, time: float) -> gp.Focus:
+        self._time = max(time, self._time + 1e-4)  # a real tracker's next sample can come early
+        return self.hook.update(*self._draw(scene), time=self._time)
 
     def attention(self) -> np.ndarray:
         return self.hook.attention()

@@ -11,6 +11,9 @@ from gazeplug.core.grid import Floats, IdGrid, Indices, find, grid_stride, value
 from gazeplug.core.screen import Layout
 from gazeplug.core.table import ObjectTable
 
+PAUSE = 1.0
+"""A longer gap between frames is a pause, and counts as a `reset`."""
+
 
 @dataclass(frozen=True, eq=False)
 class SceneView:
@@ -76,7 +79,7 @@ class SceneView:
     def screen_velocity(self) -> Floats:
         """How each centre moves, as (n, 2) in pixels a second; zero for an object that has just appeared."""
         velocity = np.zeros((len(self.grid.ids), 2))
-        if self.before is not None and self.time > self.before[0]:
+        if self.before is not None and 0 < self.time - self.before[0] <= PAUSE:
             time, grid = self.before
             places = find(grid.ids, self.grid.ids)
             seen = places >= 0

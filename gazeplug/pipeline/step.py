@@ -10,7 +10,7 @@ from gazeplug.core.objects import checked_dwell
 from gazeplug.core.samples import Point, Sample, Tracker
 from gazeplug.core.screen import Layout
 from gazeplug.core.table import ObjectTable
-from gazeplug.core.view import SceneView
+from gazeplug.core.view import PAUSE, SceneView
 from gazeplug.estimate.base import Estimate, object_at, scaled
 from gazeplug.estimate.fused.estimator import Fused
 from gazeplug.estimate.fused.matrices import Map
@@ -32,8 +32,6 @@ Method = Literal["raw", "snap", "fused"]
 
 HOLD = 0.5
 """Seconds after the last good sample for which the point and object hold: longer than a blink."""
-PAUSE = 1.0
-"""A longer gap between frames is a pause, and counts as a `reset`."""
 _STRETCH = 0.1  # by how much a view's size in degrees may differ from the frame's, and still stand for it
 
 

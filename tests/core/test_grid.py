@@ -41,3 +41,5 @@ def test_coverage_and_screen_velocity():
     second = view(1.5, {1: (120, 88, 40), 3: (400, 300, 80)}, before=(first.time, first.grid))
     assert second.coverage == pytest.approx([40 * 40 / 480_000, 80 * 80 / 480_000])
     assert second.screen_velocity.tolist() == [[40, -24], [0, 0]]
+    after_a_pause = view(3, {1: (120, 88, 40)}, before=(first.time, first.grid))
+    assert not after_a_pause.screen_velocity.any()
