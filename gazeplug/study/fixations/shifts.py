@@ -60,7 +60,7 @@ class Shifts:
                 habits.append((size, habit := miss - shift))
             shifts[at] = shift = miss - habit
         known = np.isfinite(shifts[:, 0]).nonzero()[0]
-        if not len(known):
+        if len(known) <= _EXPLAINED * len(shifts):  # among many objects, some stretches match by chance
             return np.zeros_like(shifts)
         return np.transpose([np.interp(np.arange(len(shifts)), known, axis) for axis in shifts[known].T])
 

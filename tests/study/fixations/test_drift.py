@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from benchmarks.accuracy import real
+from benchmarks.offline_drift import measure
 from gazeplug.core.samples import Tracker
 from gazeplug.study.fixations.objects import FixationOptions, read_fixations
 from gazeplug.study.tables.quality import errors
@@ -50,6 +52,13 @@ def test_reading_labels_beside_check_boxes_is_not_corrected(tmp_path, habit):
     path = record(tmp_path / "a.gaze", 30, lambda t: view(t, boxes), gaze, tracker=Tracker("any", (1, 1)))
     drift = read_fixations(path).drift
     assert np.hypot(*drift.offset.T).max(initial=0) < 0.3
+
+
+def test_real_gaze_on_photographs_gets_no_shifts_by_chance(ctx, shared, tmp_path):
+    data = shared("data/errors.npz").parent
+    for run in real.with_errors(real.photographs(data, 0), data, "calibrated", 0)[3:5]:
+        found = measure(run, tmp_path / "a.gaze")
+        assert found["error_corrected"] < found["error_recorded"] + 0.05
 
 
 def test_a_small_offset_is_not_overcorrected(tmp_path):
