@@ -2,7 +2,7 @@
 
     python -m benchmarks.accuracy --data FOLDER [SET ...] [--rates 30 60] [--json]
 
-A set's name may be cut short. Intervals are 95% bootstrap intervals over runs. It takes about an hour on two
+A set's name may be cut short. Intervals are 95% bootstrap intervals over runs. It takes 15 minutes on two
 cores; with --replayed, which reads each scene once and only at 30 frames a second, a quarter of that.
 """
 
