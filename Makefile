@@ -30,7 +30,8 @@ test: .venv/dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 test-core: .venv/dev
-	$(BIN)/pytest --numprocesses 2 tests/core tests/estimate tests/pipeline tests/test_hook.py $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal tests/core tests/estimate tests/pipeline tests/test_hook.py \
+	  --ignore tests/estimate/fused/test_interfaces.py $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
