@@ -1,4 +1,6 @@
-"""Runs a script with its animation stopped, and reports each frame's focus in `focus.json`."""
+"""Runs a script with its animation stopped and its simulated tracker seeded,
+and reports each frame's focus in `focus.json`.
+"""
 
 import json
 import runpy
@@ -8,7 +10,7 @@ from pathlib import Path
 
 import gazeplug as gp
 
-update = gp.GazeHook.update
+update, open_source = gp.GazeHook.update, gp.open_source
 
 
 def observed(hook, *arguments, **options):
@@ -31,6 +33,7 @@ def observed(hook, *arguments, **options):
 
 
 gp.GazeHook.update = observed
+gp.open_source = lambda name: open_source(name + ",seed=0" * (name == "mouse:webcam"))
 time.monotonic = lambda: 2.0  # the examples animate by it, and the hook does not use it
 sys.argv = sys.argv[1:]
 runpy.run_path(sys.argv[0], run_name="__main__")
