@@ -67,6 +67,10 @@ class Player:
         return focuses
 
 
+def dwells(player):
+    return [id for kind, id in player.events if kind == "dwell"]
+
+
 def scatter(random, count=6):
     """Objects of three kinds, since looks at one kind are only one observation of an offset."""
     return {

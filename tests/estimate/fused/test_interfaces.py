@@ -9,7 +9,7 @@ from benchmarks.accuracy.hosts import Host
 from benchmarks.accuracy.interfaces import NO_OFFSET, TRACKER_OFF, unbiased
 from benchmarks.accuracy.scoring import figures
 from benchmarks.accuracy.sets import Recorded, baseline
-from tests.estimate.world import DEGREE, Player, view
+from tests.estimate.world import DEGREE, Player, dwells, view
 
 pytestmark = pytest.mark.usefixtures("ctx")
 REPLAYED = Host(replayed=True)
@@ -18,10 +18,6 @@ REPLAYED = Host(replayed=True)
 def scored(runs, host=REPLAYED):
     jobs = list(map(Recorded, runs))
     return figures([job(host) for job in jobs]), baseline(jobs)
-
-
-def dwells(player):
-    return [id for kind, id in player.events if kind == "dwell"]
 
 
 def test_the_replayed_pipeline_answers_as_the_hook_does():

@@ -6,13 +6,9 @@ import numpy as np
 import pytest
 
 from gazeplug.estimate.fused.parameters import DEFAULTS
-from tests.estimate.world import DEGREE, Player, browse, miss, shifted, view
+from tests.estimate.world import DEGREE, Player, browse, dwells, miss, shifted, view
 
 PAIR = {1: (372, 300, 56), 2: (428, 300, 56)}
-
-
-def chances(focus):
-    return dict(map(tuple, focus.candidates))
 
 
 def error_after_a_head_shift(p):
@@ -55,33 +51,34 @@ def odds_against_objects_after_a_stare(p):
 def chance_of_an_object_close_by_in_clutter(p):
     clutter = (np.random.default_rng(0).random((50, 50)) > 0.8).astype("f4")
     focus = Player(accuracy=0.3, parameters=p).play(0.2, (420, 300), {1: (400, 300, 20)}, clutter)[-1]
-    return chances(focus).get(1, 0)
+    return dict(focus.candidates).get(1, 0)
 
 
 def chance_of_a_button_above_the_text_that_is_read(p):
     button = {1: (400, 250, 48)}
     saliency = view(0, button | {2: (400, 310, (200, 14))}).saliency
     focus = Player(accuracy=1.2, parameters=p).play(0.2, (400, 305), button, saliency)[-1]
-    return chances(focus).get(1, 0)
+    return dict(focus.candidates).get(1, 0)
 
 
 def chance_of_a_still_object_as_near_as_a_moving_one(p):
     def squares(time):
         return {1: (400, 270, 24), 2: (400 + 50 * (time - 0.5), 330, 24)}
 
-    return chances(Player(accuracy=1.5, parameters=p).play(0.5, (400, 300), squares)[-1])[1]
+    focus = Player(accuracy=1.5, parameters=p).play(0.5, (400, 300), squares)[-1]
+    return dict(focus.candidates)[1]
 
 
 def presses_between_two_buttons(p):
     player = Player(accuracy=1, rate=30, parameters=p)
     player.play(1, (397, 300), PAIR)
-    return sum(kind == "dwell" for kind, _ in player.events)
+    return len(dwells(player))
 
 
 def presses_where_the_hook_could_ask(p):
     player = Player(accuracy=1, rate=30, parameters=p, markers=True)
     player.play(1, (380, 300), PAIR)
-    return sum(kind == "dwell" for kind, _ in player.events)
+    return len(dwells(player))
 
 
 @pytest.mark.parametrize(
