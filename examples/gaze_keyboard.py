@@ -116,8 +116,10 @@ class App:
                 ring = pygame.Rect(button.rect.center, (0, 0)).inflate(2 * [min(button.rect.size) * 0.9])
                 pygame.draw.arc(window, RING, ring, math.pi / 2 - math.tau * focus.progress, math.pi / 2, 6)
         for marker in focus.markers:  # in the game's own style; hook.draw_feedback() has a plain one
+            pygame.draw.rect(window, marker.colour, marker.box, 3, border_radius=14)
+            pygame.draw.line(window, marker.colour, marker.line_start or marker.point, marker.point, 3)
             pygame.draw.circle(window, BACKGROUND, marker.point, 14)
-            pygame.draw.circle(window, RING, marker.point, 11)
+            pygame.draw.circle(window, marker.colour, marker.point, 11)
 
     def write(self, window, text, size, centre):
         line = self.fonts[size].render(text, True, INK)

@@ -1,5 +1,6 @@
 """The progress ring and the markers as pictures. Each is light with a dark rim, to show on any ground."""
 
+import itertools
 import math
 from functools import lru_cache
 
@@ -8,39 +9,68 @@ from numpy.typing import NDArray
 
 from gazeplug.core.errors import InputError
 from gazeplug.core.focus import Focus
-from gazeplug.gpu.canvas import Sprite
+from gazeplug.gpu.canvas import Colour, Sprite
 
-RING, MARKER = 0.9, 0.36
-"""Their radii in degrees."""
+RING, MARKER, LINE = 0.9, 0.36, 0.07
+"""In degrees: the radii of the ring and of a marker's dot, and the width of its line and outline."""
 _STEPS = 48  # of progress
-_LIGHT, _AMBER, _DARK, _TRACK = (
-    (255, 255, 255, 1),
-    (255, 196, 40, 1),
-    (10, 12, 18, 0.9),
-    (120, 126, 138, 0.75),
-)
+_LIGHT, _DARK, _TRACK = (255, 255, 255, 1), (10, 12, 18, 0.9), (120, 126, 138, 0.75)
 
 
 def sprites(focus: Focus, px_per_degree: float, scale: tuple[float, float] = (1, 1)) -> list[Sprite]:
     """What to draw for `focus`, on something that has `scale` pixels for each of the frame's."""
     unit = min(max(px_per_degree * scale[1], 14), 160)
-    shown = [(_marker(round(MARKER * unit)), each.point) for each in focus.markers]
-    if centre := focus.ring:
-        shown.append((_ring(round(RING * unit), round(focus.progress * _STEPS)), centre))
-    return [Sprite(picture, (round(x * scale[0]), round(y * scale[1]))) for picture, (x, y) in shown]
+
+    def pixel(x: float, y: float) -> complex:
+        return complex(round(x * scale[0]), round(y * scale[1]))
+
+    lines, dots = [], []
+    for marker in focus.markers:
+        stroke, dot = _stroke(max(round(LINE * unit), 2), marker.colour), pixel(*marker.point)
+        x, y, width, height = marker.box
+        lines += _outline(stroke, pixel(x, y), pixel(x + width, y + height))
+        if marker.line_start:
+            lines += _line(stroke, pixel(*marker.line_start), dot)
+        dots.append(Sprite(_dot(round(MARKER * unit), marker.colour), (dot.real, dot.imag)))
+    if focus.ring:
+        centre = pixel(*focus.ring)
+        dots.append(
+            Sprite(_ring(round(RING * unit), round(focus.progress * _STEPS)), (centre.real, centre.imag))
+        )
+    return lines + dots
 
 
 def paint(image: NDArray[np.uint8], shown: list[Sprite]) -> None:
     """Blend sprites over an RGB or RGBA array."""
-    for picture, (x, y), _ in shown:
-        left, top = round(x - len(picture) / 2), round(y - len(picture) / 2)
-        under = image[max(top, 0) : max(top + len(picture), 0), max(left, 0) : max(left + len(picture), 0)]
-        over = picture[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]]
-        alpha, solid = (
-            over[..., 3:] / np.float32(255),
-            np.dstack([over[..., :3], np.full_like(over[..., 0], 255)]),
-        )
-        under[:] = under + alpha * (solid[..., : under.shape[2]] - under.astype(np.float32)) + 0.5
+    for sprite in shown:
+        left, top, right, bottom = sprite.bounds()
+        xs = np.arange(max(left, 0), min(right, image.shape[1]))
+        ys = np.arange(max(top, 0), min(bottom, image.shape[0]))
+        offsets = (xs + 0.5 - sprite.centre[0]) + 1j * (ys + 0.5 - sprite.centre[1])[:, None]
+        # Each pixel's place in the picture, from -0.5 to 0.5 on each axis.
+        across, down = ((offsets / axis).real for axis in sprite.axes())
+        rows, columns = (np.maximum(abs(across), abs(down)) < 0.4999).nonzero()
+        height, width = sprite.picture.shape[:2]
+        texel_rows = ((down[rows, columns] + 0.5) * height).astype(np.intp)
+        texel_columns = ((across[rows, columns] + 0.5) * width).astype(np.intp)
+        over = sprite.picture[texel_rows, texel_columns].astype(np.float32)
+        alpha = over[:, 3:] / 255
+        over[:, 3] = 255
+        under = image[ys[rows], xs[columns]]
+        image[ys[rows], xs[columns]] = under + alpha * (over[:, : image.shape[2]] - under) + 0.5
+
+
+def _outline(stroke: NDArray[np.uint8], low: complex, high: complex) -> list[Sprite]:
+    """Just inside the box, so that those of neighbours do not cover each other."""
+    inset = len(stroke) / 2 * (1 + 1j)
+    low, high = low + inset, high - inset
+    corners = low, complex(high.real, low.imag), high, complex(low.real, high.imag), low
+    return [side for start, end in itertools.pairwise(corners) for side in _line(stroke, start, end)]
+
+
+def _line(stroke: NDArray[np.uint8], start: complex, end: complex) -> list[Sprite]:
+    middle, span = (start + end) / 2, end - start
+    return [Sprite(stroke, (middle.real, middle.imag), span=(span.real, span.imag))] if span else []
 
 
 def checked_image(image: object) -> NDArray[np.uint8]:
@@ -54,12 +84,21 @@ def checked_image(image: object) -> NDArray[np.uint8]:
     raise InputError(f"image is {image!r:.60}; pass a writable uint8 array of shape (height, width, 3 or 4).")
 
 
-@lru_cache(4)
-def _marker(radius: int) -> NDArray[np.uint8]:
+@lru_cache(24)
+def _dot(radius: int, colour: Colour) -> NDArray[np.uint8]:
     distance = abs(_plane(radius))
     return _layered(
-        (radius - distance, _DARK), (0.76 * radius - distance, _AMBER), (0.22 * radius - distance, _DARK)
+        (radius - distance, _DARK),
+        (0.76 * radius - distance, (*colour, 1)),
+        (0.22 * radius - distance, _DARK),
     )
+
+
+@lru_cache(24)
+def _stroke(width: int, colour: Colour) -> NDArray[np.uint8]:
+    """A line's cross-section, with a dark pixel on each side."""
+    rim = (*_DARK[:3], 160)
+    return np.array([[rim], *[[(*colour, 255)]] * width, [rim]], np.uint8)
 
 
 @lru_cache(2 * _STEPS)

@@ -62,7 +62,8 @@ class GazeHook:
         dwell: seconds until the dwell event, for objects that have no threshold of their own.
         certainty: the evidence, from 0 to 1, that `fused` needs for a dwell event. More gives fewer false
             events and more missed ones. The default is fitted.
-        markers: a promise to draw `focus.markers`, so that `fused` may ask which object is meant.
+        markers: whether `fused` may ask which object is meant. By default it may while the game keeps calling
+            `draw_feedback`. True is a promise to draw `focus.markers` in some way.
         parameters: those of `fused`, if you have fitted your own.
         snap: the settings of that method.
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
@@ -77,7 +78,7 @@ class GazeHook:
 
     dwell: float = _of_pipeline("dwell")
     certainty: float = _of_pipeline("certainty")
-    markers: bool = _of_pipeline("markers")
+    markers: bool | None = _of_pipeline("markers")
     method: Method = _of_pipeline("method")
     importance: "ImportanceMap | None" = _of_pipeline("importance")
 
@@ -92,7 +93,7 @@ class GazeHook:
         blocking: bool = False,
         dwell: float = 0.6,
         certainty: float | None = None,
-        markers: bool = False,
+        markers: bool | None = None,
         snap: Snap | None = None,
         saliency_size: int = 64,
         view_rate: float = VIEW_RATE,
@@ -185,22 +186,26 @@ class GazeHook:
         They go over the viewport of the bound framebuffer, or over a pygame window's plain surface, or into
         an `image` of shape (height, width, 3 or 4).
         """
-        capture, focus, layout = self._open(), self._focus, self._layout
+        capture = self._open()
         if image is not None:
             feedback.checked_image(image)
-        if layout is None or not (focus.markers or focus.ring):
+        self._pipeline.note_feedback()
+        if not (self._focus.markers or self._focus.ring):
             return
-
-        def sprites(size: tuple[int, int]) -> list[Sprite]:
-            return feedback.sprites(
-                focus, layout.px_per_degree[1], (size[0] / layout.size[0], size[1] / layout.size[1])
-            )
-
         if (image := self._screen.surface() if image is None else image) is not None:
-            feedback.paint(image, sprites((image.shape[1], image.shape[0])))
+            feedback.paint(image, self.feedback_sprites((image.shape[1], image.shape[0])))
         else:
             with capture.attachment.current(arrays=False) as device:
-                draw_sprites(device, sprites)
+                draw_sprites(device, self.feedback_sprites)
+
+    def feedback_sprites(self, size: tuple[int, int]) -> list[Sprite]:
+        """What `draw_feedback` would draw over a picture of `size`, for a host that draws it in its place."""
+        self._pipeline.note_feedback()
+        layout = self._layout
+        if layout is None:
+            return []
+        scale = size[0] / layout.size[0], size[1] / layout.size[1]
+        return feedback.sprites(self._focus, layout.px_per_degree[1], scale)
 
     def hint(self, id: object) -> None:
         """Say that the player has clicked or shot an id, a thing or a name, and so probably looked at it.

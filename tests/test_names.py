@@ -35,7 +35,7 @@ class Game:
 def test_dwell_certainty_and_markers_can_be_read_and_set_in_play():
     game = Game()
     hook = game.hook
-    assert (hook.dwell, hook.markers) == (0.6, False) and 0 < hook.certainty < 1
+    assert (hook.dwell, hook.markers) == (0.6, None) and 0 < hook.certainty < 1
     game.play(0.3, lambda: "ok")
     hook.dwell = 1.5
     assert [event.time for event in game.play(2, lambda: "ok")] == [1.5]

@@ -1,98 +1,89 @@
-"""A simulated player who means a button, and follows its marker when there is one."""
+"""Runs in which a player chooses buttons, or only looks at them. Each gives its score on a host."""
 
+import itertools
 from collections import Counter
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.accuracy import habits, real
-from benchmarks.accuracy.hosts import Hooked, Host
-from benchmarks.accuracy.interfaces import (
-    CENTRE,
-    DEGREE,
-    Random,
-    Script,
-    among,
-    perfect,
-    picture,
-    scene_of,
-    tiles,
-)
+from benchmarks.accuracy import followers, habits, interfaces
+from benchmarks.accuracy.hosts import Host
+from benchmarks.accuracy.interfaces import CENTRE, DEGREE, Random, Script, perfect, picture, scene_of, tiles
+from benchmarks.accuracy.player import Player, Tracker, camera, infrared
 from benchmarks.accuracy.runs import RATE, box_distances, topmost
 from benchmarks.accuracy.scoring import Score
 
-STUCK = 4.0
-"""Seconds after which a selection is given up."""
-_REACTION = 0.25  # seconds for which the eye stays after a press
+MENU = tiles(CENTRE, 1, 6, (11.3, 2.8), 0.3)
+BOARD = tiles(CENTRE, 8, 3, (2.8, 2.8), 0.3)
+_FOLLOWERS = 16
 
 
-class Player:
-    """Works in degrees from the top left. `error` gives the tracker's for a sample's number and place."""
-
-    def __init__(self, game: Hooked, random: Random, error: Callable[[int, np.ndarray], np.ndarray]) -> None:
-        self._game, self._random, self._error, self._row = game, random, error, 0
-        self._lag, self._gain = round(random.uniform(0.13, 0.27) * RATE), random.uniform(0.75, 1)
-        self.counts, self.times = Counter(), []
-
-    def look(self, gaze: np.ndarray, scene: tuple):
-        """One sample. Gives the focus, and the object of its dwell event if it has one."""
-        x, y = ((gaze + self._error(self._row, gaze)) * DEGREE).tolist()
-        focus, self._row = self._game.step(self._row / RATE, x, y, scene), self._row + 1
-        return focus, next((event.object for event in focus.events if event.kind == "dwell"), None)
-
-    def select(self, id: int, aim: np.ndarray, scene: tuple) -> None:
-        """The first dwell decides. One that comes before the eye has moved on is wrong too."""
-        moves, origin, pressed, asked, waited = [np.zeros(2)] * self._lag, None, None, False, 0
-        while pressed is None and waited < STUCK * RATE:
-            focus, pressed = self.look(aim + self._gain * moves[-self._lag], scene)
-            marker = next(
-                (np.divide(each.point, DEGREE) for each in focus.markers if each.object == id), None
-            )
-            origin = marker if origin is None or marker is None else origin
-            moves.append(np.zeros(2) if marker is None else marker - origin)
-            asked, waited = asked or bool(focus.markers), waited + 1
-        for _ in range(round(_REACTION * RATE)):
-            pressed = -1 if self.look(aim + self._gain * moves[-self._lag], scene)[1] and pressed else pressed
-            moves.append(np.zeros(2))
-        self.counts.update(frames=1, right=pressed == id, wrong=pressed not in (id, None), asked=asked)
-        self.times.append((waited - 1) / RATE)
-
-    def score(self) -> Score:
-        return Score(self.counts, seconds=tuple(self.times))
-
-
-def select_among(player: Player, random: Random, boxes: list[tuple[float, ...]], count: int) -> None:
-    """Aims at the centre, give or take a tenth of the size."""
-    scene = scene_of(Script(boxes, iter(()), framed=False), 0)
-    for box, _ in zip(among(random, boxes), range(count), strict=False):
-        player.select(boxes.index(box) + 1, box[:2] + random.normal(0, 0.1, 2) * box[2:], scene)
-
-
-def with_real_error(data: Path, tracker: str, person: int, seed: int):
-    affine, rest = real.error_of(data, tracker, person)
-    return lambda row, gaze: (gaze - CENTRE) @ affine[:2] + affine[2] + rest[(row + 800 * seed) % len(rest)]
-
-
-def buttons(data: Path, tracker: str, markers: bool, person: int, seed: int, host: Host) -> Score:
-    """From a cold start, 12 selections among six rows of 11° by 2.5°, then 12 among 8 by 3 keys of 2.5°."""
+@contextmanager
+def playing(
+    data: Path, kind: str, late: float | str, person: int, seed: int, host: Host, **options
+) -> Iterator[Player]:
+    """From a cold start, with one person's tracker errors and the trials of another of the same half."""
     random = np.random.default_rng([person, seed])
-    with closing(host.open(real.ACCURACY[tracker], DEGREE, picture, markers=markers)) as game:
-        player = Player(game, random, with_real_error(data, tracker, person, seed))
-        select_among(player, random, tiles(CENTRE, 1, 6, (11.3, 2.8), 0.3), 12)
-        select_among(player, random, tiles(CENTRE, 8, 3, (2.8, 2.8), 0.3), 12)
+    tracker = infrared(random) if kind == "infrared" else camera(data, kind, person, seed, late)
+    trace = late if tracker.own_noise else "camera"
+    trials = followers.recorded(data, (person + 6 * seed) % _FOLLOWERS, trace)
+    with closing(host.open(tracker.accuracy, DEGREE, picture, **options)) as game:
+        yield Player(game, random, tracker, trials)
+
+
+def buttons(data: Path, kind: str, late: float | str, markers: bool, *run) -> Score:
+    """12 selections among six rows of 11° by 2.5°, then 12 among 8 by 3 keys of 2.5°."""
+    with playing(data, kind, late, *run, markers=markers) as player:
+        player.select_among(MENU, 12)
+        player.select_among(BOARD, 12)
     return player.score()
+
+
+def squares(data: Path, kind: str, side: float, markers: bool, *run) -> Score:
+    """24 selections among twelve squares that are 0.3° apart."""
+    with playing(data, kind, 0.07, *run, markers=markers) as player:
+        player.select_among(tiles(CENTRE, 4, 3, (side + 0.3, side + 0.3), 0.3), 24)
+    return player.score()
+
+
+def scanning(data: Path, kind: str, person: int, seed: int, host: Host) -> Score:
+    """Looks of 0.25 to 0.5 s at each button in turn, along rows and columns. Any press is wrong."""
+    random, counts = np.random.default_rng([person, seed, 1]), Counter()
+    by_columns = sorted(BOARD)
+    with playing(data, kind, 0.07, person, seed, host, markers=True) as player:
+        for boxes, order in ((MENU, (MENU + MENU[-2:0:-1]) * 3), (BOARD, BOARD + by_columns)):
+            scene = scene_of(Script(boxes, iter(()), framed=False), 0)
+            for box in order:
+                aim = box[:2] + random.normal(0, 0.1, 2) * box[2:]
+                presses = [player.look(aim, scene) for _ in range(round(random.uniform(0.25, 0.5) * RATE))]
+                counts.update(frames=1, wrong=any(presses), asked=bool(player.focus.markers))
+    return Score(counts)
+
+
+def reading(data: Path, kind: str, person: int, seed: int, host: Host) -> Score:
+    """Reads a dialog's lines above its two buttons, and then a caption under one. Any press is wrong."""
+    random, counts = np.random.default_rng([person, seed, 2]), Counter()
+    with playing(data, kind, 0.07, person, seed, host, markers=True) as player:
+        for script in (interfaces.dialog(random), interfaces.caption(random)):
+            scene, buttons = scene_of(script, person), range(script.panels + 1, len(script.boxes) + 1)
+            for aim, seconds in itertools.islice(interfaces.reading(random, script.texts * 20), 40):
+                presses = [player.look(aim, scene) for _ in range(round(seconds * RATE))]
+                wrong = any(id in buttons for id in presses)
+                counts.update(frames=1, wrong=wrong, asked=bool(player.focus.markers))
+    return Score(counts)
 
 
 def after_habit(script_of: Callable[[Random], Script], markers: bool, seed: int, host: Host) -> Score:
     """A tracker with no offset that states 1°. After 20 s of a habit come 8 selections in a menu."""
     run, random = perfect(script_of, seed, 20)
     jitter = random.uniform(0.2, 0.3)
-    with closing(host.open((1, 1), DEGREE, picture, markers=markers)) as game:
-        player = Player(game, random, lambda *_: random.normal(0, jitter, 2))
+    tracker = Tracker((1, 1), lambda *_: random.normal(0, jitter, 2))
+    with closing(host.open(tracker.accuracy, DEGREE, picture, markers=markers)) as game:
+        player = Player(game, random, tracker, followers.simulated(seed % _FOLLOWERS))
         for row, (gaze, scene) in enumerate(zip(run.true / DEGREE, run.scenes, strict=True)):
-            if id := player.look(gaze, scene)[1]:
+            if id := player.look(gaze, scene):
                 gaps = box_distances(run.true[max(row - 18, 0) : row + 1], run.boxes[:1, id - 1 : id])
                 player.counts["good" if np.median(gaps) <= DEGREE else "false"] += 1
         menu = habits.menu(random)

@@ -67,7 +67,7 @@ def among(random: Random, boxes: list[tuple[float, ...]]) -> Iterator[tuple[floa
         yield boxes[at]
 
 
-def _reading(random: Random, lines) -> Fixations:
+def reading(random: Random, lines) -> Fixations:
     for x, y, width in lines:
         at = x - width / 2 + 0.5
         while at < x + width / 2:
@@ -85,7 +85,7 @@ def dialog(random: Random) -> Script:
 
     def fixations() -> Fixations:
         for button in among(random, buttons):
-            yield from _reading(random, lines * 3)
+            yield from reading(random, lines * 3)
             yield from choosing(random, [button])
 
     return Script(panel + buttons, fixations(), lines, panels=len(panel))
@@ -161,7 +161,7 @@ def caption(random: Random) -> Script:
     """Reads a caption 2° under a lone button."""
     (x, y), size = CENTRE + random.normal(0, 3, 2), random.uniform((3, 1.5), (6, 2.5))
     line = (x, y + size[1] / 2 + 2, random.uniform(6, 12))
-    return Script([(x, y, *size)], _reading(random, itertools.repeat(line)), (line,))
+    return Script([(x, y, *size)], reading(random, itertools.repeat(line)), (line,))
 
 
 @lru_cache(4)

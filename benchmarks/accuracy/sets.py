@@ -22,6 +22,8 @@ from benchmarks.accuracy.scoring import (
 SHIFT_AT = 20.0
 GOOD = (0.24, 0.24)
 """The accuracy of the simulated good tracker."""
+LATENESS = {"0.07 s late": 0.07, "0.13 s late": 0.13, "own trace": "camera", "smoothed trace": "smoothed"}
+"""A tracker's unstated latency, or the trace of followers.npz that gives its noise and delay."""
 Job = Callable[[Host], Score]
 
 
@@ -55,14 +57,18 @@ def sets(data: Path, half: int) -> dict[str, Callable[[], list[Job]]]:
     def crossed(runs: Callable[..., list[Run]], tracker: str):
         return lambda: real.with_errors(runs(half=half), data, tracker, half)
 
+    def played(run: Callable[..., Score], *arguments, seeds: int = 3):
+        return [partial(run, data, *arguments, each, seed) for seed in range(seeds) for each in people].copy
+
+    for tracker in real.ACCURACY:
+        for name, late in LATENESS.items():
+            found[f"markers, {tracker}, {name}"] = played(buttons.buttons, tracker, late, True)
+        found[f"no markers, {tracker}"] = played(buttons.buttons, tracker, 0.07, False)
+        found[f"scanning, {tracker}"] = played(buttons.scanning, tracker, seeds=1)
+        found[f"reading, {tracker}"] = played(buttons.reading, tracker, seeds=1)
+    found["markers, calibrated, squares of 4°"] = played(buttons.squares, "calibrated", 4, True, seeds=2)
+    found["markers, infrared"] = played(buttons.buttons, "infrared", 0, True, seeds=1)
     for markers, suffix in ((True, " with markers"), (False, "")):
-        for tracker in real.ACCURACY:
-            jobs = [
-                partial(buttons.buttons, data, tracker, markers, each, seed)
-                for seed in range(3)
-                for each in people
-            ]
-            found[f"buttons{suffix}, {tracker}"] = jobs.copy
         for name, scripts in (("inside", habits.INSIDE), ("beside", habits.BESIDE)):
             jobs = [partial(buttons.after_habit, each, markers, seed) for seed in seeds for each in scripts]
             found[f"habits {name}{suffix}"] = jobs.copy

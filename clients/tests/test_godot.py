@@ -39,7 +39,7 @@ def test_the_game_runs_on_without_the_service_and_finds_each_new_one(desktop, pl
 
 
 def test_in_the_demo_a_followed_marker_presses_recentre_whose_dot_is_drawn(desktop):
-    with Eye(accuracy=3) as eye, serving("--source", eye.source), godot(desktop["DISPLAY"]):
+    with Eye(accuracy=3, lifelike=True) as eye, serving("--source", eye.source), godot(desktop["DISPLAY"]):
         player, eye.offset, eye.at = Player(eye, desktop["DISPLAY"]), (0.05, -0.1), (0, 0)
         scale = 560 / 720  # the window is letterboxed
         place = (260 + 550 + (180 - 640) * scale, 140 + 625 * scale)

@@ -7,6 +7,7 @@ import pytest
 
 from clients.tests.browser import CLIENTS, browser, site
 from clients.tests.player import BLUE, CYAN, GREEN, MAGENTA, MARKER, RED, Player, until
+from gazeplug.pipeline.asking import COLOURS
 from tests.service.serving import Eye, free_port, serving
 
 
@@ -72,7 +73,7 @@ def test_the_page_runs_on_without_the_service_and_reconnects(desktop, player, or
 
 def test_the_demo_is_played_by_eye_with_a_tracker_that_is_off_by_most_of_a_tile(desktop):
     with (
-        Eye(accuracy=3) as eye,
+        Eye(accuracy=3, lifelike=True) as eye,
         serving("--source", eye.source, "--demo") as service,
         browser(desktop) as page,
     ):
@@ -88,7 +89,7 @@ def test_the_demo_is_played_by_eye_with_a_tracker_that_is_off_by_most_of_a_tile(
         eye.at = place / (1600, 1000)
         until(
             lambda: (
-                len(player.patches(MARKER, picture := player.picture())) > 1
+                player.dot(COLOURS[1], picture := player.picture()) is not None
                 and not picture.save(CLIENTS.parent / "build/web.png")
             )
         )

@@ -2,6 +2,8 @@
 // gazeplug's web client. It tells `gazeplug serve` where the page's objects are, and turns its answers into
 // events. Elements with `data-gaze` get gazeenter, gazeleave, gazedwell, gazeunsure and gazeblink.
 
+import { Overlay } from "./overlay.js";
+
 /** @typedef {[number, number]} Point */
 /** @typedef {{dwell?: number | "never", repeat?: number, certainty?: number, tags?: string[]}} Settings */
 /** @typedef {{phase: string, message: string, target: Point | null, closing: number}} CalibrationStep */
@@ -15,7 +17,7 @@
  * @property {"looking" | "away" | "absent"} presence
  * @property {string} status
  * @property {{kind: string, target: number | null}[]} events
- * @property {{target: number, point: Point}[]} markers
+ * @property {{target: number, point: Point, box: number[], line_start: Point | null, colour: number[]}[]} markers
  * @property {boolean} wants_shapes
  * @property {CalibrationStep} [calibration]
  */
@@ -405,53 +407,4 @@ class Placement {
 function sizes() {
   const { scale, offsetLeft, offsetTop } = visualViewport ?? {};
   return [innerWidth, innerHeight, outerWidth, outerHeight, devicePixelRatio, scale, offsetLeft, offsetTop].join();
-}
-
-/** The ring, the markers and calibration's dot. A popover lies over modal dialogs too. */
-class Overlay {
-  #root = document.createElement("div");
-  #message = this.#root.appendChild(document.createElement("p"));
-  /** @type {HTMLElement[]} */ #parts = [];
-  #drawn = "";
-
-  constructor() {
-    this.#root.popover = "manual";
-    this.#message.style.marginTop = "60vh";
-    this.#root.ariaHidden = "true";
-    this.#root.style.cssText = `inset: 0; width: 100vw; height: 100vh; margin: 0; padding: 0; border: 0;
-      overflow: hidden; pointer-events: none; color: white; font: 24px system-ui; text-align: center`;
-  }
-
-  remove() {
-    this.#root.remove();
-  }
-
-  /** @param {Focus | null} focus */
-  draw(focus) {
-    const step = ["done", "failed"].includes(focus?.calibration?.phase ?? "") ? undefined : focus?.calibration;
-    const degree = Math.min(Math.max(focus?.degree ?? 0, 14), 160);
-    const dot = "radial-gradient(closest-side, #0a0c12 20%, #ffc428 26% 74%, #0a0c12 80%)";
-    const styles = (focus?.markers ?? []).map(({ point }) => disc(point, 0.36 * degree, `background: ${dot}`));
-    if (step?.target) styles.push(disc(step.target, (0.6 - 0.3 * step.closing) * degree, `background: ${dot}`));
-    if (focus?.ring) {
-      const ring = `background: conic-gradient(white ${focus.progress}turn, #787e8a 0);
-        box-shadow: inset 0 0 0 ${0.05 * degree}px #0a0c12; mask: radial-gradient(closest-side, #0000 72%, #000 74%)`;
-      styles.push(disc(focus.ring, 0.9 * degree, ring));
-    }
-    const drawn = styles.join() + (step ? step.phase + step.message : "");
-    if (drawn === this.#drawn) return;
-    while (this.#parts.length < styles.length) this.#parts.push(this.#root.appendChild(document.createElement("div")));
-    this.#parts.forEach((part, at) => (part.style.cssText = styles[at] ?? ""));
-    if (this.#message.textContent !== (step?.message ?? "")) this.#message.textContent = step?.message ?? "";
-    this.#root.style.background = step ? "#343a46" : "none";
-    if (!this.#root.isConnected) document.documentElement.append(this.#root);
-    this.#root.togglePopover(Boolean(drawn));
-    this.#drawn = drawn;
-  }
-}
-
-/** @param {Point} centre @param {number} radius @param {string} look */
-function disc([x, y], radius, look) {
-  return `position: absolute; left: ${x - radius}px; top: ${y - radius}px; width: ${2 * radius}px;
-    height: ${2 * radius}px; border-radius: 50%; ${look}`;
 }

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import deque
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -12,8 +13,11 @@ from demo_game.players.person import Person
 
 TICK = 1 / 120
 _FASTEST_PURSUIT = 60.0  # degrees a second
-_PURSUIT_LAG = 0.08  # seconds for the eye's speed to follow a change in its target's
-_CATCH_UP_ERROR, _CATCH_UP_DELAY = 0.6, 0.125  # degrees of slip, and seconds, before a small saccade
+# The next four are set by hand, to match real eyes that follow a dot from rest (Zhu et al. 2025).
+_PURSUIT_DELAY = 0.13  # seconds until a change in a target's velocity reaches the eye
+_PURSUIT_LAG = 0.1  # the time constant with which the eye's own velocity then follows
+_CATCH_UP_ERROR = 0.6  # degrees of slip that call for a saccade
+_CATCH_UP_DELAY = 0.2  # the median seconds until that saccade
 _NEARNESS = 15.0  # degrees at which a thing is half as likely to be looked at next
 _RETURN_TIME = 1.5  # seconds in which a thing just seen becomes attractive again
 
@@ -52,6 +56,7 @@ class Eye:
         self._taste = functools.cache(person.taste)
         self._at = self._goal = complex(*size) / 2 / px_per_degree
         self._velocity = self._goal_velocity = self._offset = 0j
+        self._seen_velocities = deque([0j], maxlen=round(_PURSUIT_DELAY / TICK))
         self._saccade = (-math.inf, 1.0, 0j, 0j)  # start, duration, from, to
         self._time = self._frame_time = self._next_blink = math.nan
         self._fixation_ends = self._blink_ends = -math.inf
@@ -79,7 +84,11 @@ class Eye:
         if self.target in places:
             place = places[self.target]
             moved = place - self._places.get(self.target, place)
-            self._goal, self._goal_velocity = place + self._offset, moved / max(time - self._frame_time, 1e-6)
+            velocity = moved / max(time - self._frame_time, 1e-6)
+            self._goal = place + self._offset
+            self._goal_velocity = (
+                velocity if abs(velocity) < _FASTEST_PURSUIT else 0j
+            )  # or else it has jumped
         self._places, self._frame_time = places, time
         samples = []
         while self._time + TICK <= time + 1e-9:
@@ -132,8 +141,8 @@ class Eye:
     def _move(self, time: float, goal: complex) -> None:
         """Advance one tick."""
         random = self._random
-        wanted = self._goal_velocity * self.person.pursuit_gain
-        wanted *= min(1, _FASTEST_PURSUIT / (abs(wanted) or 1))
+        self._seen_velocities.append(self._goal_velocity)
+        wanted = self._seen_velocities[0] * self.person.pursuit_gain
         self._velocity += (wanted - self._velocity) * TICK / _PURSUIT_LAG
         start, duration, origin, landing = self._saccade
         if time - TICK < start + duration:
@@ -146,7 +155,7 @@ class Eye:
             if time >= self._correct_at:
                 self._start_saccade(time, goal, wanted)
             elif self._correct_at == math.inf and abs(goal - self._at) > _CATCH_UP_ERROR:
-                self._correct_at = time + _CATCH_UP_DELAY
+                self._correct_at = time + _CATCH_UP_DELAY * random.lognormal(0, 0.2)
         if time >= self._next_blink:
             self._blink_ends = time + random.uniform(0.1, 0.25)
             self._next_blink = self._blink_ends + random.exponential(60 / self.person.blinks)

@@ -119,7 +119,7 @@ class Dialog:
         if focus.target in names:
             self._canvas.rect(*buttons[names.index(focus.target)].box, (*ACCENT, 0.1), 12)
         if focus.markers:
-            notice(self._canvas, 490, "Follow your button's yellow dot", WARNING)
+            notice(self._canvas, 490, "Follow the dot that leaves your button", WARNING)
         self._canvas.flush()
         session.display.target.output.use()
         session.hook.draw_feedback()

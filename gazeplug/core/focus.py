@@ -53,11 +53,20 @@ class Event(_Event):
 
 
 class Marker(NamedTuple):
-    """A dot to draw at `point`, in frame pixels. Following it with the eyes chooses its object."""
+    """A dot to draw at `point`, in frame pixels. Following it with the eyes chooses its object.
+
+    Attributes:
+        box: the object's x, y, width and height, to outline.
+        line_start: where a line to the dot leaves `box`; `None` while the dot is inside it.
+        colour: red, green and blue from 0 to 255, for all three. It differs from the other markers'.
+    """
 
     object: int
     target: Any
     point: Point
+    box: tuple[float, float, float, float]
+    line_start: Point | None
+    colour: tuple[int, int, int]
 
 
 class Candidate(tuple[int, float]):

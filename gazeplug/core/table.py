@@ -72,6 +72,13 @@ class ObjectTable:
         """`focusable` for one id, at a tenth of the cost."""
         return id != 0 and not self.background[self.row(id)] and not self.is_removed(id)
 
+    def serial_of(self, id: int) -> int:
+        return self.serial.item(self.row(id))
+
+    def is_still(self, id: int, serial: int) -> bool:
+        """Whether `id` can be focused, and is the object that had `serial`."""
+        return self.can_focus(id) and self.serial_of(id) == serial
+
     def is_removed(self, id: int) -> bool:
         return _place(self.removed, id) >= 0
 

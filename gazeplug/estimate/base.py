@@ -29,6 +29,9 @@ class Estimate(NamedTuple):
     chances: dict[int, float]
     velocity: Point = (0.0, 0.0)
 
+    def with_object_of(self, other: "Estimate") -> "Estimate":
+        return self._replace(object=other.object, confidence=other.confidence, chances=other.chances)
+
 
 def scaled(point: Point, old: Layout, new: Layout) -> Point:
     """The same degrees in the pixels of another size of frame."""

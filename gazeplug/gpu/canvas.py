@@ -1,5 +1,6 @@
 """Draws pictures over a plain background in the host's GL context, as calibration does."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
@@ -15,11 +16,29 @@ Colour = tuple[int, int, int]
 
 
 class Sprite(NamedTuple):
-    """An RGB or RGBA picture, top row first, centred on a point in pixels from the top left."""
+    """An RGB or RGBA picture, top row first, centred on a point in pixels from the top left.
+
+    With a `span`, the picture is turned and stretched so that its width lies along that vector.
+    """
 
     picture: NDArray[np.uint8]
     centre: Point
     scale: float = 1.0
+    span: Point | None = None
+
+    def axes(self) -> tuple[complex, complex]:
+        """The vectors from the picture's left to its right, and from its top to its bottom."""
+        height, width = self.picture.shape[:2]
+        across = complex(*self.span) if self.span else complex(width * self.scale)
+        return across, 1j * across / abs(across) * height * self.scale
+
+    def bounds(self) -> tuple[int, int, int, int]:
+        """The left, top, right and bottom of the pixels that it may touch."""
+        across, down = self.axes()
+        half_x = (abs(across.real) + abs(down.real)) / 2
+        half_y = (abs(across.imag) + abs(down.imag)) / 2
+        x, y = self.centre
+        return math.floor(x - half_x), math.floor(y - half_y), math.ceil(x + half_x), math.ceil(y + half_y)
 
 
 Sprites = Callable[[tuple[int, int]], Iterable[Sprite]]
@@ -74,17 +93,20 @@ def draw_sprites(device: Device, sprites: Sprites, window: tuple[int, int] | Non
             not window and gl.CheckFramebufferStatus(GL.DRAW_FRAMEBUFFER) != GL.FRAMEBUFFER_COMPLETE
         ):
             return
-        box = device.use("sprite.frag").uniforms["box"]
-        for number, (picture, centre, scale) in enumerate(sprites((width, height))):
-            across, down = picture.shape[1] * scale, picture.shape[0] * scale
-            left, top = x + centre[0] - across / 2, y + height - centre[1] + down / 2
-            low = max(int(left), x), max(int(top - down), y)
-            high = min(int(left + across) + 1, x + width), min(int(top) + 1, y + height)
-            if low[0] < high[0] and low[1] < high[1]:
-                device.bind(
-                    0, device.upload(f"sprite {number}", picture, GL.RGBA8).textures[0], device.linear
-                )
-                gl.Uniform4f(box, left, top, across, down)
-                gl.BindFramebuffer(GL.DRAW_FRAMEBUFFER, framebuffer)
-                gl.Viewport(*low, high[0] - low[0], high[1] - low[1])
-                device.cover(None)
+        uniforms = device.use("sprite.frag").uniforms
+        textures: dict[int, int] = {}  # by the picture's identity, since many sprites share one
+        for sprite in list(sprites((width, height))):
+            left, top, right, bottom = sprite.bounds()
+            left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
+            if left >= right or top >= bottom:
+                continue
+            if id(sprite.picture) not in textures:
+                uploaded = device.upload(f"sprite {len(textures)}", sprite.picture, GL.RGBA8)
+                textures[id(sprite.picture)] = uploaded.textures[0]
+            device.bind(0, textures[id(sprite.picture)], device.linear)
+            across, down = sprite.axes()
+            gl.Uniform4f(uniforms["axes"], across.real, -across.imag, down.real, -down.imag)
+            gl.Uniform4f(uniforms["centre"], x + sprite.centre[0], y + height - sprite.centre[1], 0, 0)
+            gl.BindFramebuffer(GL.DRAW_FRAMEBUFFER, framebuffer)
+            gl.Viewport(x + left, y + height - bottom, right - left, bottom - top)
+            device.cover(None)

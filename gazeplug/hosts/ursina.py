@@ -7,7 +7,6 @@ from weakref import WeakValueDictionary
 import ursina
 from panda3d import core as panda
 
-from gazeplug import feedback
 from gazeplug.core.errors import InputError
 from gazeplug.core.focus import Focus
 from gazeplug.core.monitor import Monitor
@@ -19,6 +18,7 @@ from gazeplug.shapes import Shapes
 if TYPE_CHECKING:
     from gazeplug.hook import GazeHook
 
+_CARD_CORNERS = (-1, 1), (1, 1), (1, -1), (-1, -1)  # anticlockwise from the bottom left, with y down
 _BEFORE_THE_IDS = 48  # the sort of the task
 
 
@@ -83,7 +83,7 @@ class EntityHook:
             self._scene.player, self._scene.draws_feedback = self.player, self.draws_feedback
         elif _app().win:
             focus = self.hook.update(ids=self._shapes, player=self.player)
-            self._show(focus)
+            self._show()
             self._on_focus(focus)
         return int(task.cont)
 
@@ -107,25 +107,28 @@ class EntityHook:
             shapes.rect(id, left, top, abs(high.x - low.x) * width / 2, abs(high.y - low.y) * height / 2)
         return shapes
 
-    def _show(self, focus: Focus) -> None:
+    def _show(self) -> None:
         """What `hook.draw_feedback` draws, as textured cards."""
         while self._cards:
             self._cards.pop().remove_node()
         if not (self.hook.view and (self.hook.markers or self.draws_feedback)):
             return
-        layout, maker = self.hook.view.layout, panda.CardMaker("gaze feedback")
-        for picture, (x, y), _ in feedback.sprites(focus, layout.px_per_degree[1]):
-            texture, half = panda.Texture(), len(picture) / 2
-            texture.setup_2d_texture(len(picture), len(picture), texture.T_unsigned_byte, texture.F_rgba)
-            texture.set_ram_image_as(picture[::-1].tobytes(), "RGBA")
-            (width, height), sides = layout.size, (-half, half)
+        width, height = size = self.hook.view.layout.size
+        maker = panda.CardMaker("gaze feedback")
+        for sprite in self.hook.feedback_sprites(size):
+            rows, columns = sprite.picture.shape[:2]
+            texture = panda.Texture()
+            texture.setup_2d_texture(columns, rows, texture.T_unsigned_byte, texture.F_rgba)
+            texture.set_ram_image_as(sprite.picture[::-1].tobytes(), "RGBA")
+            across, down = sprite.axes()
+            corners = [complex(*sprite.centre) + (x * across + y * down) / 2 for x, y in _CARD_CORNERS]
             maker.set_frame(
-                *(2 * (x + each) / width - 1 for each in sides),
-                *(1 - 2 * (y - each) / height for each in sides),
+                *(panda.Point3.rfu(2 * at.real / width - 1, 0, 1 - 2 * at.imag / height) for at in corners)
             )
-            self._cards.append(card := _app().render2dp.attach_new_node(maker.generate()))
+            card = _app().render2dp.attach_new_node(maker.generate())
             card.set_texture(texture)
             card.set_transparency(True)
+            self._cards.append(card)
 
 
 def _has_gl_3() -> bool:

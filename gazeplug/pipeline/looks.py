@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gazeplug.core.samples import Point
 from gazeplug.core.view import SceneView
 from gazeplug.eye.online.changepoint import Eye
+from gazeplug.pipeline.settings import Settings
 
 GLANCE = 0.25
 """Gaze that is back within this many seconds goes on with the same look."""
@@ -15,6 +16,8 @@ STILL = 0.9
 _DEVIATIONS = 2.5  # of the tracker's noise, by which a look reaches further
 _ARRIVED = 0.1  # an object whose chance leaps from nothing to this has appeared
 _CREEP = 1.0  # seconds in which a look's place follows the gaze, so that slow wander does not end it
+_RETURN = 1.0  # seconds within which an eye that has followed a marker is back
+_OVERRUN = 1.0  # degrees by which it runs on after the marker has gone
 
 
 class Press(NamedTuple):
@@ -24,26 +27,75 @@ class Press(NamedTuple):
     anchor: Point
     place: Point
 
+    @classmethod
+    def on(cls, id: int | None, point: Point, view: SceneView, gaze: Point) -> "Press":
+        """The press of an object near the pixel `point`."""
+        width, height = view.layout.size
+        x, y = (id and view.grid.nearest(id, point)) or (0, 0)
+        return cls(id, (x / width, y / height), gaze)
+
 
 @dataclass(eq=False, slots=True)
 class Look:
     """
     Attributes:
         age: seconds for which the eye has been seen here. A press cuts it back.
-        seconds: the same since the last press or round of markers.
+        steady: the same since the last press or round of markers.
         press: the latest that it made.
+        led: whether a marker brought the eye here, so that it means nothing by staying.
         arrivals: the objects that appeared under it.
-        rounds, heard: how often the hook has asked, and the likelihood that this gave each object.
+        unsure: whether it has had its `unsure` event.
+        rounds, ignored: how often the hook has asked, and how often the eye did not move.
+        heard: the likelihood that those rounds gave each object.
+        grace: seconds for which it still goes on if the gaze comes back, once the gaze has left.
     """
 
     place: Point
-    seconds: float = 0.0
     age: float = 0.0
+    steady: float = 0.0
     press: Press | None = None
+    led: bool = False
     arrivals: set[int] = field(default_factory=set)
     unsure: bool = False
     rounds: int = 0
+    ignored: int = 0
     heard: dict[int, float] = field(default_factory=dict)
+    grace: float = 0.0
+
+    @property
+    def pressed(self) -> int | None:
+        """The object of the latest press."""
+        return self.press.object if self.press else None
+
+    def settings_for(self, id: int, settings: Settings) -> Settings:
+        """An object that appeared under a resting eye needs twice its dwell time."""
+        return settings._replace(dwell=2 * settings.dwell) if id in self.arrivals else settings
+
+    def overdue(self, id: int, dwell: float) -> float:
+        """Seconds since this look has lasted for an object's `dwell` time."""
+        return self.age - (2 * dwell if id in self.arrivals else dwell)
+
+    def use_up(self, press: Press) -> None:
+        self.press = press
+        self.age = min(self.age, GLANCE)
+        self.steady = 0.0
+        self.unsure = False
+        self.rounds = self.ignored = 0
+        self.heard = {}
+
+    def has_moved(self, gaze: Point) -> bool:
+        """Whether the gaze has left the place of the latest press, by more than a resting eye does."""
+        return self.press is None or math.dist(gaze, self.press.place) > STILL
+
+    def may_press(self, id: int | None, gaze: Point, view: SceneView) -> bool:
+        """One look, one press. Noise can hide the step to a neighbour, which counts if the scene stands."""
+        press = self.press
+        if press is None:
+            return True
+        x, y = press.anchor
+        width, height = view.layout.size
+        scene_stands = view.grid.at(x * width, y * height) == press.object
+        return self.has_moved(gaze) and id != press.object and scene_stands
 
 
 def reach(noise: Point) -> Point:
@@ -60,57 +112,77 @@ class Looks:
 
     Attributes:
         gaze: where the present fixation is.
-        excused: seconds for which the eye's motion is a marker's doing.
     """
 
     def __init__(self) -> None:
         self.gaze: Point = math.inf, math.inf
-        self.present = self._left = Look(self.gaze)
-        self._away, self.excused = math.inf, 0.0
+        self.present = Look(self.gaze)
+        self._left: list[Look] = []  # those that still have some grace
         self._chances: dict[int, float] = {}
+
+    @property
+    def is_led(self) -> bool:
+        """Whether the eye is where a marker left it, or has not settled since."""
+        return self.present.led or (self.present.age < GLANCE and any(look.led for look in self._left))
 
     def see(self, eye: Eye, seconds: float, chances: dict[int, float]) -> None:
         """Take in `seconds` more of the eye, and the objects that are now in the running."""
-        fixation, look, (x, y) = eye.fixation, self.present, eye.noise.wander
+        fixation, look = eye.fixation, self.present
         assert fixation
-        self._away, self.excused = self._away + seconds, max(self.excused - seconds, 0)
-        gaze = self.gaze = look.place if self.excused else fixation.mean
-        radii = reach((x + fixation.variance[0], y + fixation.variance[1]))
-        if self._away < GLANCE and within(gaze, self._left.place, radii):
-            self.present, self._away = self._left, math.inf
-        elif within(gaze, look.place, radii):
-            look.seconds, look.age = look.seconds + seconds, look.age + seconds
-            share, (x, y) = min(seconds / min(look.age, _CREEP), 1) if seconds else 0, look.place
-            look.place = x + share * (gaze[0] - x), y + share * (gaze[1] - y)
-            if chances is not self._chances and look.age >= GLANCE:
-                look.arrivals.update(id for id in chances.keys() - self._chances if chances[id] > _ARRIVED)
+        self.gaze = fixation.mean
+        wander_x, wander_y = eye.noise.wander
+        radii = reach((wander_x + fixation.variance[0], wander_y + fixation.variance[1]))
+        if resumed := self._resumed(seconds, radii):
+            self._left.remove(resumed)
+            self.present = resumed
+        elif self._holds(look, radii):
+            self._go_on(seconds, chances)
         else:
             if look.age >= GLANCE or look.press:
-                self._left, self._away = look, 0.0
-            self.present = Look(gaze)
+                self._leave(GLANCE)
+            self.present = Look(self.gaze)
         self._chances = chances
 
-    def excuse(self, seconds: float) -> None:
-        """The eye is on its way back from a marker. The look is steady again once it is."""
-        self.excused, self.present.seconds = seconds, min(self.present.seconds, seconds)
+    def stay(self, seconds: float) -> None:
+        """The present look goes on for `seconds` more, wherever a marker takes the eye."""
+        self.present.age += seconds
+        self._left.clear()
 
-    def use_up(self, press: Press) -> None:
-        """Note a press of the look that was at its place, which the eye may just have left."""
-        look = min((self.present, self._left), key=lambda look: math.dist(look.place, press.place))
-        look = look if self._away < GLANCE else self.present
-        look.press, look.seconds, look.age, look.rounds, look.unsure = (
-            press,
-            0.0,
-            min(look.age, GLANCE),
-            0,
-            False,
-        )
-        look.heard.clear()
+    def lead_away(self, place: Point | None = None) -> None:
+        """The eye has followed a marker, and may come back. If that made a press, it ended at `place`."""
+        press = self.present.press
+        self._leave(_RETURN)
+        if place:
+            self._left.append(Look(place, press=press, led=True, grace=_RETURN))
+        self.present = Look((math.inf, math.inf))
 
-    def may_press(self, id: int | None, view: SceneView) -> bool:
-        """One look, one press. Noise can hide the step to a neighbour, which counts if the scene stands."""
-        if self.present.press is None:
-            return True
-        (pressed, (x, y), place), (width, height) = self.present.press, view.layout.size
-        moved = math.dist(self.gaze, place) > STILL
-        return moved and id != pressed and view.grid.at(x * width, y * height) == pressed
+    def at(self, place: Point) -> Look:
+        """The look that was at `place`: the present one, or one that the eye has just left."""
+        return min((self.present, *self._left), key=lambda look: math.dist(look.place, place))
+
+    def _holds(self, look: Look, radii: Point) -> bool:
+        slack = _OVERRUN * look.led
+        return within(self.gaze, look.place, (radii[0] + slack, radii[1] + slack))
+
+    def _resumed(self, seconds: float, radii: Point) -> Look | None:
+        if not self._left:
+            return None
+        for look in self._left:
+            look.grace -= seconds
+        self._left = [look for look in self._left if look.grace > 0]
+        return next((look for look in self._left if self._holds(look, radii)), None)
+
+    def _leave(self, grace: float) -> None:
+        self.present.grace = max(self.present.grace, grace)
+        self._left.append(self.present)
+
+    def _go_on(self, seconds: float, chances: dict[int, float]) -> None:
+        look = self.present
+        look.age += seconds
+        look.steady += seconds
+        look.grace -= seconds
+        share = min(seconds / min(look.age, _CREEP), 1) if seconds else 0
+        x, y = look.place
+        look.place = x + share * (self.gaze[0] - x), y + share * (self.gaze[1] - y)
+        if chances is not self._chances and look.age >= GLANCE:
+            look.arrivals.update(id for id in chances.keys() - self._chances if chances[id] > _ARRIVED)

@@ -1,5 +1,6 @@
 """Whether the player is looking at the frame, and deliberate blinks."""
 
+import copy
 import math
 from typing import NamedTuple
 
@@ -18,12 +19,11 @@ _TURNED = 0.15  # seconds outside the frame until the player is away
 
 
 class Blink(NamedTuple):
-    """Eyes that `closed` on `object`, after a steady look at `place`."""
+    """Eyes that `closed` after a steady look at `place`. `visit` is a copy of the one that had the focus."""
 
     closed: float
     place: Point
-    object: int | None
-    serial: int | None
+    visit: Visit | None
     opened: float = math.inf
 
 
@@ -76,7 +76,7 @@ class PresenceDetector:
                 and intake.found < closed
                 and (place := _steady(eye, closed - _BEFORE, closed))
             ):
-                self.pending = Blink(closed, place, *((visit.id, visit.serial) if visit else (None, None)))
+                self.pending = Blink(closed, place, copy.copy(visit))
         if blink is None:
             return None
         if intake.seen - blink.opened >= _AFTER:

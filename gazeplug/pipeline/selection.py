@@ -1,229 +1,252 @@
-"""From estimates to events. docs/embedding.md has the diagram of this state machine."""
+"""From estimates to events: a state machine. docs/embedding.md has its diagram."""
 
-import math
 from typing import NamedTuple
 
-from gazeplug.core.focus import Event, Marker
+from gazeplug.core.focus import Event, Kind, Marker
 from gazeplug.core.samples import Point
 from gazeplug.core.table import ObjectTable
-from gazeplug.core.view import SceneView
-from gazeplug.estimate.base import Estimate, contenders
-from gazeplug.estimate.fused import markers
-from gazeplug.estimate.fused.decision import stricter
-from gazeplug.estimate.fused.estimator import Fused
+from gazeplug.estimate.base import Estimate, chance_of
+from gazeplug.estimate.fused.decision import favoured, name
+from gazeplug.estimate.fused.follower import Follower, Sighting
 from gazeplug.estimate.fused.parameters import Parameters
-from gazeplug.eye.online.changepoint import Eye
-from gazeplug.pipeline.asking import Question
+from gazeplug.pipeline.asking import Reply, Round
+from gazeplug.pipeline.doubt import STEADY, doubt_of
+from gazeplug.pipeline.gate import By, Claim, Gate
 from gazeplug.pipeline.looks import GLANCE, Looks, Press
+from gazeplug.pipeline.moment import Moment, Outcome
 from gazeplug.pipeline.presence import Blink
-from gazeplug.pipeline.visits import Settings, Visits
+from gazeplug.pipeline.visits import Visits
 
-STEADY = 0.33
-"""Seconds after which a look is steady: longer than a reader's fixation."""
-ROUNDS = 3
-"""Of markers in one look. A player who follows none then gets the dwell that a game without them would."""
-_HELD_BACK = 1.0  # seconds until `unsure`
-_PLAIN = 0.3  # the chance of some object at which a look is plainly at one; with less, asking waits longer
-_BESIDE = 0.1  # the weight that a look beside an object has in that
 _VIEW_WAIT = 0.15  # seconds for which a dwell that is due keeps the focus, while it waits for a view
-_SLIPPED = 0.5  # degrees by which an object may draw away from the gaze between two views, and still fire
+_ALMOST = 0.999  # the progress of an event that is due and held back
 
 
-class Moment(NamedTuple):
-    """One step in which the eye was tracked for `seconds` more.
-
-    Attributes:
-        fresh: whether `view` has just arrived.
-        fused: the estimator, if it is in use.
-    """
-
-    time: float
-    seconds: float
-    eye: Eye
-    latency: float
-    view: SceneView
-    fresh: bool
-    objects: ObjectTable
-    fused: Fused | None
+class Watching(NamedTuple):
+    """The focus follows the estimate, and dwell builds up."""
 
 
-Outcome = tuple[Estimate, tuple[Event, ...]]
+class Waiting(NamedTuple):
+    """A dwell is due, and waits for a view that shows whether its object is still there."""
+
+    claim: Claim
+
+
+class Asking(NamedTuple):
+    """Markers are out. The focus stays on the object of the estimate that was `asked` about."""
+
+    round: Round
+    asked: Estimate
+
+
+State = Watching | Waiting | Asking
 
 
 class Selection:
-    """
-    Attributes:
-        defaults: the settings of objects that have none of their own.
-        may_ask: whether the game draws markers.
-    """
-
     def __init__(self, parameters: Parameters) -> None:
-        self._p, self.may_ask = parameters, False
-        self.defaults = Settings(0.6, parameters.certainty)
-        self.looks, self.visits = Looks(), Visits(parameters)
-        self._settings: tuple[object, Settings] = None, self.defaults
-        self.interrupt()
+        self._p = parameters
+        self.looks = Looks()
+        self.visits = Visits(parameters)
+        self.follower = Follower(parameters)
+        self.gate = Gate(self.follower, parameters)
+        self._state: State = Watching()
+        self._progress = 0.0
+        # What the present step has produced so far.
+        self._events: list[Event] = []
+        self._sighting: Sighting | None = None
 
-    def interrupt(self) -> None:
-        """Drop what waits for the next view. The present look goes on, since the eye may not have moved."""
-        self._question: tuple[Question, Estimate] | None = None
-        self.looks.present.seconds = 0.0
-        self._due: tuple[Estimate, SceneView, float, Point] | None = None
+    @property
+    def progress(self) -> float:
+        """Towards the present visit's next dwell event."""
+        return self._progress if self.visits.present else 0.0
 
-    def step(self, now: Moment, estimate: Estimate, blinking: bool) -> Outcome:
-        """The estimate that stands, an earlier one while the hook asks or a dwell waits; and the events."""
-        if self._question:
-            return self._listen(now, estimate)
-        looks, visits = self.looks, self.visits
-        looks.see(now.eye, now.seconds, estimate.chances)
-        events: tuple[Event, ...] = ()
-        owed = 0.0
-        if self._due:
-            due, _, time, gaze = self._due
-            left = estimate.object != due.object
-            if (
-                left
-                and not now.fresh
-                and now.time - time < _VIEW_WAIT
-                and now.objects.can_focus(due.object or 0)
-            ):
-                return estimate._replace(object=due.object, confidence=due.confidence), ()
-            if left and now.fresh and self._is_still_there(now):
-                events, owed = self._fire(now, due, self._needs(now), gaze), now.time - time - now.seconds
-        events += visits.move(now.time, estimate, now.seconds, now.objects)
-        if visits.present:
-            visits.present.dwell += max(owed, 0)
-        if not (blinking or looks.excused > 0):
-            events += self._dwell(now, estimate) or self._doubt(now, estimate)
-        now.eye.led = bool(self._question or looks.excused)
-        return estimate, events
+    @property
+    def leads_eye(self) -> bool:
+        """Whether a marker has put the eye where it is, so that this says nothing of the scene."""
+        return isinstance(self._state, Asking) or self.looks.is_led
 
-    def blink(self, now: Moment, estimate: Estimate, blink: Blink) -> Event:
-        """It names the object that the eyes closed on if they opened on it too, and uses up the look."""
-        visit = self.visits.present
-        self._press(now, estimate, self.looks.gaze)
-        self.interrupt()
-        id = blink.object if visit and (visit.id, visit.serial) == (blink.object, blink.serial) else None
-        return Event("blink", id, now.time, blink.opened - blink.closed, now.objects.target)
-
-    def markers(
-        self, time: float, eye: Eye, objects: ObjectTable, px_per_degree: Point
-    ) -> tuple[Marker, ...]:
-        """Where they are now. The question is dropped if the player has moved on or an object has gone."""
-        if self._question is None:
-            return ()
-        (question, _), (across, down) = self._question, px_per_degree
-        points = (
-            question.points(time, eye) if self.may_ask and all(map(objects.can_focus, question.ids)) else None
-        )
-        if points is None:
-            self._question = None
-            return ()
-        pairs = zip(question.ids, points, strict=True)
-        return tuple(Marker(id, objects.target(id), (x * across, y * down)) for id, (x, y) in pairs)
-
-    def _dwell(self, now: Moment, estimate: Estimate) -> tuple[Event, ...]:
-        visit = self.visits.present
-        if not (visit and self.visits.is_due(needs := self._needs(now))):
-            self._due = None
-        elif not (now.fresh and now.seconds):
-            self._due = estimate, now.view, now.time, self.looks.gaze
-        elif self._is_still_there(now):
-            return self._fire(now, estimate, needs, self.looks.gaze)
-        else:
-            self._due, visit.dwell = None, max(visit.dwell - GLANCE, 0)
+    def markers(self, time: float, objects: ObjectTable, px_per_degree: Point) -> tuple[Marker, ...]:
+        if isinstance(self._state, Asking) and self.gate.may_ask:
+            return self._state.round.markers(time, objects, px_per_degree)
         return ()
 
-    def _is_still_there(self, now: Moment) -> bool:
-        """Whether the object is as near to the gaze in the new view as in the one before."""
-        if self._due is None:
-            return True
-        (estimate, before, time, _), after = self._due, now.view
-        assert estimate.object
-        (x, y), (speed_x, speed_y), gaps = estimate.point, estimate.velocity, []
-        for view, ahead in ((before, before.time - time), (after, after.time - time), (after, 0)):
-            point = x + speed_x * ahead, y + speed_y * ahead
-            nearest = view.grid.nearest(estimate.object, point)
-            gaps.append(math.dist(nearest, point) if nearest else math.inf)
-        near = min(gaps[1:]) <= gaps[0] + _SLIPPED * after.layout.px_per_degree[0]
-        return (
-            near
-            and now.objects.can_focus(estimate.object)
-            and self.visits.is_same(estimate.object, now.objects)
-        )
+    def interrupt(self) -> None:
+        """Drop a round, or a dwell that waits. The present look goes on, since the eye may not have moved."""
+        self._state = Watching()
+        self.looks.present.steady = 0.0
 
-    def _fire(self, now: Moment, estimate: Estimate, settings: Settings, gaze: Point) -> tuple[Event, ...]:
-        self._due = None
-        self._press(now, estimate, gaze)
-        return self.visits.fire(now.time, settings)
+    def step(self, now: Moment, blink: Blink | None) -> Outcome:
+        """`blink` is a deliberate one that has just been completed."""
+        self._events = []
+        self._sighting = None
+        self._state, estimate = self._transition(self._state, now, blink)
+        return Outcome(estimate, tuple(self._events), self._sighting)
 
-    def _press(self, now: Moment, estimate: Estimate, gaze: Point) -> None:
-        id, (width, height) = estimate.object, now.view.layout.size
-        x, y = (id and now.view.grid.nearest(id, estimate.point)) or (0, 0)
-        self.looks.use_up(Press(id, (x / width, y / height), gaze))
+    def _transition(self, state: State, now: Moment, blink: Blink | None) -> tuple[State, Estimate]:
+        """The next state, and the estimate that stands."""
+        if isinstance(state, Asking) and not blink:
+            held = now.estimate.with_object_of(state.asked)
+            if not (self.gate.may_ask and state.round.stands(now)):
+                self.looks.lead_away()
+                return Watching(), held
+            reply = self._listen(state.round, now)
+            if answer := self._answer(state.round, now):
+                return Watching(), answer
+            if reply is Reply.OPEN:
+                return state, held
+            self._give_up(state.round, reply)
+            return Watching(), held
 
-    def _needs(self, now: Moment) -> Settings:
-        """What the present visit's next dwell event waits for."""
-        look, visit = self.looks.present, self.visits.present
-        assert visit
-        if self._settings[0] != (key := (visit.id, now.objects, self.defaults)):
-            self._settings = key, self.defaults.of(visit.id, now.objects)
-        dwell, certainty, repeat = self._settings[1]
-        if now.fused is None:
-            certainty = 0.0
-        if visit.fired is None:
-            repeats = repeat < math.inf and look.press and look.press.object == visit.id
-            if not (repeats or self.looks.may_press(visit.id, now.view)):
-                dwell, visit.dwell = math.inf, min(visit.dwell, dwell / 2)
-            if self.may_ask and look.rounds < ROUNDS:
-                certainty = stricter(certainty, self._p)
-        return Settings(2 * dwell if visit.id in look.arrivals else dwell, certainty, repeat)
+        self.looks.see(now.eye, now.seconds, now.estimate.chances)
+        estimate = self._with_repeating_object(now)
+        waiting = state.claim if isinstance(state, Waiting) else None
+        if waiting and waiting.object != estimate.object:
+            if _keeps_focus(waiting, now):
+                return state, estimate.with_object_of(waiting.estimate)
+            self._move_on(waiting, estimate, now)
+            waiting = None
+        else:
+            self._events += self._move(estimate, now)
 
-    def _doubt(self, now: Moment, estimate: Estimate) -> tuple[Event, ...]:
-        """If a steady look will press nothing as things stand, ask; and say so once it has lasted."""
-        look, visit, fused = self.looks.present, self.visits.present, now.fused
-        if not (now.fresh and look.seconds >= STEADY and fused and fused.posterior):
-            return ()
-        if not self.looks.may_press(None, now.view):
-            return ()
-        pressed = look.press.object if look.press else visit.id if visit and visit.fired is not None else None
-        if visit and visit.id != pressed and self.visits.evidence >= self._needs(now).certainty:
-            return ()
-        weights = fused.posterior.on + _BESIDE * fused.posterior.beside
-        chances = contenders(now.view, now.objects.for_frame(now.view.objects), weights, 1e-4)
-        late = {
-            id: look.age - self.defaults.of(id, now.objects).dwell * (1 + (id in look.arrivals))
-            for id in chances
-        }
-        # A round must not choose an object before its dwell time.
-        due = {id: each for id, each in chances.items() if id != pressed and late[id] + markers.SECONDS >= 0}
-        total = sum(due.values())
-        if (
-            self.may_ask
-            and look.rounds < ROUNDS
-            and total >= _PLAIN * max(STEADY / look.age, 0.5 if pressed else 0.1)
+        if blink:
+            self._blink(blink, now)
+        if now.blinking:
+            return Watching(), estimate
+        if claim := self._build_up(estimate, now):
+            if not (now.fresh and now.seconds):
+                return Waiting(claim), estimate
+            self._dwell(waiting or claim, now)
+            return Watching(), estimate
+        if doubt := doubt_of(
+            self.looks.present, self.looks.gaze, self.visits.present, self.gate, now, self._p
         ):
-            self._question = Question(now.time, due, look, fused, self._p), estimate
-        if total < _PLAIN or look.unsure or pressed or late[id := max(due, key=due.__getitem__)] < _HELD_BACK:
-            return ()
-        look.unsure = True
-        return (Event("unsure", estimate.object or id, now.time, 0.0, now.objects.target),)
+            if doubt.is_held_back and not doubt.look.unsure:
+                doubt.look.unsure = True
+                self._emit("unsure", estimate.object or doubt.likeliest, now)
+            if self.gate.can_ask(doubt.look) and doubt.is_worth_asking(self.follower, self._p):
+                return Asking(Round(doubt, self.follower, now, self._p), estimate), estimate
+        return Watching(), estimate
 
-    def _listen(self, now: Moment, estimate: Estimate) -> Outcome:
-        """The focus stays where it was while the eye follows a marker."""
-        assert self._question
-        (question, asked), look = self._question, self.looks.present
-        look.age += now.seconds
+    def _press(self, claim: Claim, now: Moment) -> bool:
+        """Take a claim through the gate. If it passes, its look is used up and its dwell events are made."""
+        look = self.looks.at(claim.gaze)
+        if not self.gate.admits(claim, look, now):
+            return False
+        if claim.by is By.DWELL:
+            self.follower.dwelt(look.ignored)
+        look.use_up(Press.on(claim.object, claim.estimate.point, now.view, claim.gaze))
+        if claim.by is By.MARKER:
+            self._events += self.visits.move(now.time, claim.estimate, 0.0, now.objects)
+        if claim.by is not By.BLINK and self.visits.present:
+            settings = look.settings_for(claim.object, self.gate.settings(claim.object, now.objects))
+            for _ in range(self.visits.present.fire(settings)):
+                self._emit("dwell", claim.object, now)
+            self._progress = 1.0
+        return True
+
+    def _move(self, estimate: Estimate, now: Moment) -> tuple[Event, ...]:
+        if now.eye.state != "saccade":  # one reading at a new place may be a spike, and is no evidence
+            self.visits.weigh(estimate.chances, now.seconds)
+        return self.visits.move(now.time, estimate, now.seconds, now.objects)
+
+    def _emit(self, kind: Kind, id: int | None, now: Moment, duration: float = 0.0) -> None:
+        self._events.append(Event(kind, id, now.time, duration, now.objects.target))
+
+    # Dwells and blinks
+
+    def _build_up(self, estimate: Estimate, now: Moment) -> Claim | None:
+        """Bring `progress` up to date, and give the present visit's claim if that is complete."""
+        visit, look = self.visits.present, self.looks.present
+        if visit is None or visit.serial is None:
+            return None
+        settings = self.gate.settings(visit.id, now.objects)
+        if visit.fired is not None and not settings.repeats:
+            self._progress = 1.0
+            return None
+        again = visit.fired is not None or (settings.repeats and look.pressed == visit.id)
+        by = By.REPEAT if again else By.DWELL
+        evidence = self.gate.evidence(visit, settings)
+        claim = Claim(by, visit.id, visit.serial, evidence, now.time, now.view, estimate, self.looks.gaze)
+        if not self.gate.is_open(claim, settings, look, now.view):
+            visit.dwell = min(visit.dwell, settings.dwell / 2)  # so that it takes a moment once it opens
+            self._progress = 0.0
+            return None
+        needed = self.gate.needed(by, settings, look, now)
+        sureness = evidence / needed if evidence < needed else 1.0
+        progress = visit.elapsed(look.settings_for(visit.id, settings)) * sureness
+        self._progress = min(progress, _ALMOST)
+        return claim if progress >= 1 else None
+
+    def _dwell(self, claim: Claim, now: Moment) -> None:
+        """A dwell whose object has slipped away is set back by a glance."""
+        if not self._press(claim, now) and self.visits.present:
+            self.visits.present.dwell = max(self.visits.present.dwell - GLANCE, 0)
+
+    def _move_on(self, claim: Claim, estimate: Estimate, now: Moment) -> None:
+        """The eye left while a dwell waited. That still fires, and the next visit loses no time by it."""
+        pressed = now.fresh and self._press(claim, now)
+        self._events += self._move(estimate, now)
+        if pressed and self.visits.present:
+            self.visits.present.dwell += max(now.time - claim.time - now.seconds, 0)
+
+    def _blink(self, blink: Blink, now: Moment) -> None:
+        """It uses up the look. Given a dwell's evidence, it names what the eyes closed and opened on."""
+        before, after, gaze = blink.visit, self.visits.present, self.looks.gaze
+        named = None
+        if before and after and before.id == after.id and before.serial is not None:
+            settings = self.gate.settings(after.id, now.objects)
+            evidence = min(self.gate.evidence(before, settings), self.gate.evidence(after, settings))
+            claim = Claim(By.BLINK, after.id, before.serial, evidence, now.time, now.view, now.estimate, gaze)
+            named = after.id if self._press(claim, now) else None
+        if named is None:
+            self.looks.present.use_up(Press.on(now.estimate.object, now.estimate.point, now.view, gaze))
+        self._emit("blink", named, now, blink.opened - blink.closed)
+
+    def _with_repeating_object(self, now: Moment) -> Estimate:
+        """A look that has pressed an object which repeats is probably still on it, if the tracker wanders."""
+        look, estimate = self.looks.present, now.estimate
+        id = look.pressed
+        if id is None or id not in estimate.chances or look.led or now.belief is None:
+            return estimate
+        if not self.gate.settings(id, now.objects).repeats:
+            return estimate
+        chances = favoured(estimate.chances, id, self._p.held_odds)
+        named = name(chances, id)
+        return estimate._replace(object=named, confidence=chance_of(named, chances), chances=chances)
+
+    # Markers
+
+    def _listen(self, round: Round, now: Moment) -> Reply:
+        self.looks.stay(now.seconds)
         if self.visits.present:
             self.visits.present.dwell += now.seconds
-        estimate = estimate._replace(object=asked.object, confidence=asked.confidence, chances=asked.chances)
-        if not (now.fresh and now.fused and question.is_over(now.time, now.latency)):
-            return estimate, ()
-        self._question, look.rounds, id = None, look.rounds + 1, question.answer(now.eye, now.latency)
-        self.looks.excuse(GLANCE - 0.05)
-        if id is None or not now.objects.can_focus(id):
-            return estimate, ()
-        now.fused.object = id
-        estimate = estimate._replace(object=id, confidence=1.0, chances={id: 1.0})
-        events = self.visits.move(now.time, estimate, 0.0, now.objects)
-        return estimate, events + self._fire(now, estimate, Settings(math.inf, 0), look.place)
+        return round.listen(now)
+
+    def _answer(self, round: Round, now: Moment) -> Estimate | None:
+        """Press the object whose marker was followed, if that passes the gate, and give its estimate."""
+        look = self.looks.present
+        claim = round.claim(look, now)
+        if (
+            claim is None
+            or look.overdue(claim.object, self.gate.settings(claim.object, now.objects).dwell) < 0
+        ):
+            return None
+        if not self._press(claim, now):
+            return None
+        self._sighting = round.sighting(claim.object)
+        self.follower.answered(self._sighting)
+        self.looks.lead_away(round.reading_of(claim.object, now.time, self._sighting))
+        return claim.estimate
+
+    def _give_up(self, round: Round, reply: Reply) -> None:
+        look = self.looks.present
+        look.rounds += 1
+        look.steady = min(look.steady, STEADY / 2)
+        look.heard = round.heard
+        if reply is Reply.IGNORED:
+            look.ignored += 1
+        else:
+            self.looks.lead_away()
+
+
+def _keeps_focus(claim: Claim, now: Moment) -> bool:
+    return not now.fresh and now.time - claim.time < _VIEW_WAIT and now.objects.can_focus(claim.object)

@@ -22,8 +22,9 @@ from gazeplug.estimate.raw import with_likelihood
 from gazeplug.estimate.snap import Snap, Snapper
 from gazeplug.pipeline.details import Details, Scores
 from gazeplug.pipeline.intake import Intake
-from gazeplug.pipeline.presence import Blink, PresenceDetector
-from gazeplug.pipeline.selection import Moment, Outcome, Selection
+from gazeplug.pipeline.moment import Moment
+from gazeplug.pipeline.presence import PresenceDetector
+from gazeplug.pipeline.selection import Selection
 
 if TYPE_CHECKING:
     from gazeplug.importance.map import ImportanceMap
@@ -32,6 +33,8 @@ Method = Literal["raw", "snap", "fused"]
 
 HOLD = 0.5
 """Seconds after the last good sample for which the point and object hold: longer than a blink."""
+_DRAWN_LATELY = 0.25  # seconds since the game drew the feedback, within which it will draw markers too
+_ON_A_DOT = 0.03  # the variance of an eye that rests on the recentring dot, in square degrees
 _STRETCH = 0.1  # by how much a view's size in degrees may differ from the frame's, and still stand for it
 
 
@@ -46,7 +49,7 @@ class Pipeline:
         importance: "ImportanceMap | None" = None,
         dwell: float = 0.6,
         certainty: float | None = None,
-        markers: bool = False,
+        markers: bool | None = None,
         snap: Snap | None = None,
         parameters: Parameters = DEFAULTS,
     ) -> None:
@@ -56,7 +59,7 @@ class Pipeline:
         self._snapper = Snapper(self.snap)
         self._selection, self._presence = Selection(parameters), PresenceDetector()
         self.dwell, self.certainty, self.markers = dwell, certainty, markers
-        self._time = -math.inf
+        self._time = self._feedback_time = -math.inf
         self._held: Estimate | None = None
         self.retrack(tracker)
         self.method = method
@@ -79,30 +82,30 @@ class Pipeline:
 
     @property
     def dwell(self) -> float:
-        return self._selection.defaults.dwell
+        return self._selection.gate.defaults.dwell
 
     @dwell.setter
     def dwell(self, seconds: float) -> None:
-        self._selection.defaults = self._selection.defaults._replace(dwell=checked_dwell(seconds))
+        self._selection.gate.defaults = self._selection.gate.defaults._replace(dwell=checked_dwell(seconds))
 
     @property
     def certainty(self) -> float:
-        return self._selection.defaults.certainty
+        return self._selection.gate.defaults.certainty
 
     @certainty.setter
     def certainty(self, certainty: float | None) -> None:
         checked = self._parameters.certainty if certainty is None else number("certainty", certainty, 0, 1)
-        self._selection.defaults = self._selection.defaults._replace(certainty=checked)
+        self._selection.gate.defaults = self._selection.gate.defaults._replace(certainty=checked)
 
     @property
-    def markers(self) -> bool:
-        return self._selection.may_ask
+    def markers(self) -> bool | None:
+        return self._markers
 
     @markers.setter
-    def markers(self, drawn: bool) -> None:
-        if drawn not in (True, False):
-            raise InputError(f"markers is {drawn!r}; it must be True or False.")
-        self._selection.may_ask = bool(drawn)
+    def markers(self, drawn: bool | None) -> None:
+        if drawn not in (True, False, None):
+            raise InputError(f"markers is {drawn!r}; it must be True, False or None.")
+        self._markers = None if drawn is None else bool(drawn)
 
     @property
     def importance(self) -> "ImportanceMap | None":
@@ -134,6 +137,10 @@ class Pipeline:
         self._intake.reset()
         self._presence = PresenceDetector()
         self._cut = True
+
+    def note_feedback(self) -> None:
+        """Say that the game has drawn the latest step's feedback."""
+        self._feedback_time = self._time
 
     def hint(self, id: int) -> None:
         """Say that the player is probably looking at `id`."""
@@ -172,6 +179,8 @@ class Pipeline:
         events, self._cut = self._selection.visits.end(time) if self._cut else (), False
         before = self.view
         self.view = next((view for view in [*views][::-1] if time - PAUSE <= view.time <= time), before)
+        self._selection.gate.may_ask = self._may_ask(time, elapsed)
+        self._intake.eye.led = self._selection.leads_eye
         raw = self._intake.follow(time, samples, layout.px_per_degree) if layout else None
         view = self.view
         if not (layout and view and ((fits := _fits(view.layout, layout)) or self._held)):
@@ -182,9 +191,24 @@ class Pipeline:
         blink = self._presence.follow(time, self._intake, self._selection.visits.present)
         seconds = self._intake.tracked(time, bool(raw and fits))
         if raw and fits:
-            eye, fused = self._intake.eye, self._fused if self._method == "fused" else None
-            now = Moment(time, seconds, eye, self.tracker.latency, view, view is not before, objects, fused)
-            found, more = self._select(now, self._estimate(now, scaled(raw, layout, view.layout)), blink)
+            found = self._estimate(time, view, objects, scaled(raw, layout, view.layout))
+            belief = self._fused.belief if self._method == "fused" else None
+            blinking = bool(blink) or self._presence.reopened
+            now = Moment(
+                time,
+                seconds,
+                self._intake.eye,
+                self.tracker.latency,
+                view,
+                view is not before,
+                objects,
+                found,
+                belief,
+                blinking,
+            )
+            found, more, sighting = self._selection.step(now, blink)
+            if sighting:
+                self._fused.know(sighting.reading, sighting.target, sighting.variance, now.eye)
             self._held = _rescaled(found, view.layout, layout)
             self._presence.see(time, self._held, layout.size)
             return self._focus(time, self._held, raw, events + more, layout, objects)
@@ -198,11 +222,12 @@ class Pipeline:
 
     def _note_recentring(self) -> None:
         if self._recentred:
-            self._fused.know((0, 0), (0, 0), self._intake.eye)
+            self._fused.know((0, 0), (0, 0), (_ON_A_DOT, _ON_A_DOT), self._intake.eye)
 
-    def _select(self, now: Moment, found: Estimate, blink: Blink | None) -> Outcome:
-        found, events = self._selection.step(now, found, bool(blink) or self._presence.reopened)
-        return found, (*events, self._selection.blink(now, found, blink)) if blink else events
+    def _may_ask(self, time: float, elapsed: float) -> bool:
+        if self._markers is not None:
+            return self._markers
+        return 0 <= time - self._feedback_time <= max(_DRAWN_LATELY, elapsed) < math.inf
 
     def _predict(self, view: SceneView, layout: Layout, objects: ObjectTable) -> Estimate:
         if self._held is None or self._predicted != (view, objects, layout):
@@ -230,18 +255,19 @@ class Pipeline:
             eye.state if raw else "lost" if self.tracker else "predicted",
             visits.present.dwell if visits.present else 0.0,
             events,
-            visits.progress,
+            self._selection.progress,
             self._presence.presence,
-            self._selection.markers(time, eye, objects, layout.px_per_degree),
+            self._selection.markers(time, objects, layout.px_per_degree),
             Details(view, layout, estimate, self._importance_of(view)),
             objects.target,
         )
 
-    def _estimate(self, now: Moment, raw: Point) -> Estimate:
-        time, view, objects, tracker = now.time, now.view, now.objects, self.tracker
+    def _estimate(self, time: float, view: SceneView, objects: ObjectTable, raw: Point) -> Estimate:
+        tracker = self.tracker
         assert tracker
-        if now.fused:
-            return now.fused.estimate(time, now.eye, tracker.latency, self._prior_of(view), objects)
+        if self._method == "fused":
+            latency = tracker.latency + self._selection.follower.latency
+            return self._fused.estimate(time, self._intake.eye, latency, self._prior_of(view), objects)
         (across, down), objects = view.layout.px_per_degree, objects.for_frame(view.objects)
         accuracy = tracker.accuracy[0] * across, tracker.accuracy[1] * down
         if self._method == "snap":

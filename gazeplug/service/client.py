@@ -20,6 +20,7 @@ _SETTINGS = ("dwell", "certainty", "markers", "method")
 _FIELDS = {"seq", "size", "window", "monitor", "shapes", "rects", "objects", "player", "pointer", *_SETTINGS}
 _FIELDS |= {"reset", "hint", "calibrate", "phase", "mark", "protocol", "token"}
 _DESCRIPTION = {"tags", "background", "properties", "dwell", "repeat", "certainty"}
+_OF_A_MARKER = "target", "point", "box", "line_start", "colour"
 _THUMBNAIL_LASTS = 0.25  # seconds, after which it no longer fits the shapes
 
 Message = dict[str, Any]
@@ -191,5 +192,5 @@ def _serialised(focus: Focus) -> Message:
     names = "point", "raw", "target", "confidence", "progress", "ring", "presence", "state"
     return {name: getattr(focus, name) for name in names} | {
         "events": [{"kind": event.kind, "target": event.target} for event in focus.events],
-        "markers": [{"target": marker.target, "point": marker.point} for marker in focus.markers],
+        "markers": [{name: getattr(marker, name) for name in _OF_A_MARKER} for marker in focus.markers],
     }

@@ -25,7 +25,7 @@ MAX_CLIENTS, MAX_RATE = 16, 5000
 MAX_TEXT, MAX_BINARY = 2**20, 2**24
 HELLO_WAIT = 5.0
 _SHARE, _BURST = 0.4, 0.02  # of the thread's time for one client, and the seconds that it may take at once
-_PAGES = {"/": "demo.html", "/demo.js": "demo.js", "/gazeplug.js": "gazeplug.js"}
+_PAGES = {"/": "demo.html", "/demo.js": "demo.js", "/gazeplug.js": "gazeplug.js", "/overlay.js": "overlay.js"}
 _PACKAGE = Path(__file__).parents[1]
 _WEB = _PACKAGE / "web" if (_PACKAGE / "web").is_dir() else _PACKAGE.parent / "clients/web"  # in a checkout
 # What JSON of the wrong form raises on its way into the hook.

@@ -99,7 +99,7 @@ def test_the_hook_on_real_gaze_in_a_game(ctx, shared, tracker, share):
     ("tracker", "right", "wrong"), [("calibrated", 0.97, 0.01), ("uncalibrated", 0.93, 0.02)]
 )
 def test_with_markers_and_real_errors_a_simulated_player_gets_the_button(reported, tracker, right, wrong):
-    found = figures([job(REPLAYED) for job in reported[f"buttons with markers, {tracker}"]()[:10]])
+    found = figures([job(REPLAYED) for job in reported[f"markers, {tracker}, 0.07 s late"]()[:10]])
     assert found["right"] >= right and found["wrong"] <= wrong
 
 

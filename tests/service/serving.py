@@ -7,10 +7,13 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 from websockets.sync.client import connect
+
+from demo_game import players
 
 
 def free_port(kind=socket.SOCK_STREAM):
@@ -32,9 +35,15 @@ def serving(*arguments):
 
 
 class Eye:
-    """A 60 Hz tracker on UDP. `at` and `offset` are fractions of the monitor."""
+    """A 60 Hz tracker on UDP. `at` and `offset` are fractions of the monitor.
 
-    def __init__(self, accuracy=0.5):
+    A `lifelike` eye takes a person's time to get to `at`, and to follow it. Any other is there at once.
+    """
+
+    def __init__(self, accuracy=0.5, lifelike=False):
+        self._eye = (
+            players.Eye(replace(players.Person.draw(0), blinks=1e-9), (48, 28), 1) if lifelike else None
+        )
         self.at, self.offset, self._port = (0.5, 0.5), (0, 0), free_port(socket.SOCK_DGRAM)
         self.source, self._stop = f"udp:{self._port},accuracy={accuracy}", threading.Event()
 
@@ -45,11 +54,17 @@ class Eye:
     def __exit__(self, *_):
         self._stop.set()
 
+    def _gaze(self):
+        if self._eye is None:
+            return self.at
+        self._eye.look(time.perf_counter(), [players.Sight(1, *np.multiply(self.at, self._eye.size))], 1)
+        return np.divide(self._eye.point, self._eye.size)
+
     def _send(self):
         random = np.random.default_rng(0)
         with socket.socket(type=socket.SOCK_DGRAM) as sender:
             while not self._stop.wait(1 / 62):
-                x, y = np.add(self.at, self.offset) + random.normal(0, (0.003, 0.005))
+                x, y = np.add(self._gaze(), self.offset) + random.normal(0, (0.003, 0.005))
                 sender.sendto(f"{time.perf_counter()} {x} {y}".encode(), ("127.0.0.1", self._port))
 
 

@@ -85,7 +85,7 @@ def test_a_followed_marker_calibrates_the_next_client_too_and_nothing_is_stored(
         for column in range(5)
         for row in range(3)
     ]
-    with Eye(accuracy=2) as eye, serving("--source", eye.source) as service:
+    with Eye(accuracy=2, lifelike=True) as eye, serving("--source", eye.source) as service:
         eye.offset = 120 / 1920, 0  # one key
 
         def follow(answer):
@@ -97,7 +97,7 @@ def test_a_followed_marker_calibrates_the_next_client_too_and_nothing_is_stored(
             assert dwelt(client.until(follow, rects=keys)) == ["2 1"]
         eye.at = 0.5, 0.5
         with Client(service) as client:
-            answer = client.until(lambda answer: answer["seq"] > 10 and answer["point"])
+            answer = client.until(lambda answer: answer["seq"] > 40 and answer["point"])
         assert answer["raw"][0] > 1050 and abs(answer["point"][0] - 960) < 45
         assert [path.name for path in gp.config_folder().iterdir()] == ["service.json"]
 

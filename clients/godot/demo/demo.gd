@@ -22,7 +22,7 @@ func _process(delta: float) -> void:
 		cube.material_override.emission_enabled = cube == Gaze.target
 	var task := "Look at a cube to pop it. %d left." % $Cubes.get_child_count()
 	var status: String = Gaze.focus.get("status", "Waiting for gazeplug serve.")
-	$Caption.text = status if status else task + "\nIf a yellow dot leaves it, follow the dot."
+	$Caption.text = status if status else task + "\nIf a dot leaves it, follow that dot."
 
 
 func _on_dwelt(node: Node) -> void:

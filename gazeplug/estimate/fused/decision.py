@@ -16,12 +16,22 @@ def name(chances: dict[int, float], before: int | None) -> int | None:
     return best if top > _HYSTERESIS * chance_of(before, chances) else before
 
 
+def favoured(chances: dict[int, float], id: int, odds: float) -> dict[int, float]:
+    """`chances` after the prior odds of `id` have been multiplied by `odds`."""
+    total = 1 + (odds - 1) * chances[id]
+    return {each: chance * (odds if each == id else 1) / total for each, chance in chances.items()}
+
+
 def evidence(chance: float, rivals: float, dwell: float, p: Parameters) -> float:
     """An object's chance, discounted by that of other objects. A short dwell says that errors are cheap."""
     cost = p.rival_cost * min(dwell / _USUAL_DWELL, 1) ** 2
     return chance / max(1 + (cost - 1) * rivals, chance, 1e-9)
 
 
-def stricter(certainty: float, p: Parameters) -> float:
-    """The evidence that a dwell needs when the hook can ask instead, which costs far less than an error."""
-    return certainty * p.asking_odds / (certainty * p.asking_odds + 1 - certainty)
+def stricter(certainty: float, follows: float, p: Parameters) -> float:
+    """The evidence that a dwell needs if the hook can ask. `follows` is the chance of an answer.
+
+    A wrong press costs `certainty`. Asking pays if the loss that it is expected to prevent exceeds its price.
+    """
+    prevented = follows * certainty  # for each unit of doubt
+    return max(certainty, 1 - p.asking_price / prevented) if prevented else certainty

@@ -1,6 +1,7 @@
 """Runs the stages on a stream of fixations and views."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from gazeplug.estimate.fused.hypotheses import Error
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.paths import Motion
 from gazeplug.estimate.fused.prior import Prior
+from gazeplug.estimate.fused.wander import Wander
 from gazeplug.eye.online.changepoint import Eye, Fixation
 
 SETTLED, SEGMENT = 0.13, 0.45
@@ -24,6 +26,14 @@ _MOVED = 0.6  # standard deviations by which a fixation must move before its pos
 _ELSEWHERE = 2.0  # degrees by which it must move before the tracker's error there is
 _KNOWN_ODDS = 300.0  # the most by which a followed marker or the recentring dot favours a calibration
 _HINT_ODDS = 6.0  # the most by which one click favours a calibration; not fitted, for want of real clicks
+
+
+class Belief(NamedTuple):
+    """What lies behind an estimate. `velocities` are those of the prior's objects, as (2, n)."""
+
+    prior: Prior
+    posterior: Posterior
+    velocities: Floats
 
 
 class Fused:
@@ -37,6 +47,7 @@ class Fused:
 
     def __init__(self, accuracy: Point, parameters: Parameters) -> None:
         self._p, self.calibration = parameters, CalibrationFilter(accuracy, parameters)
+        self._wander = Wander(parameters)
         self.interrupt()
 
     def interrupt(self) -> None:
@@ -57,7 +68,8 @@ class Fused:
         # The samples are of a moment ago, and a pursuit has gone on since.
         (speed_x, speed_y), ahead = self._velocity, view.time + latency - fixation.mean_time
         x, y = fixation.mean[0] + speed_x * ahead - half_x, fixation.mean[1] + speed_y * ahead - half_y
-        variance = fixation.variance[0] + eye.noise.wander[0], fixation.variance[1] + eye.noise.wander[1]
+        wander_x, wander_y = self._wander.given(eye.noise.wander)
+        variance = fixation.variance[0] + wander_x, fixation.variance[1] + wander_y
 
         due = self._learned + SEGMENT if self._learned >= fixation.began else fixation.began + SETTLED
         if fixation.time >= due + _STAGGER * fresh and not eye.led:
@@ -86,10 +98,17 @@ class Fused:
         confidence = chance_of(self.object, self._chances)
         return Estimate((x * across, y * down), sigma, self.object, confidence, self._chances, velocity)
 
-    def know(self, reading: Point, target: Point, eye: Eye) -> None:
-        """Take in that the tracker gave `reading` while the eye was on a dot at `target`."""
-        (x, y), aim = eye.noise.wander, (self._p.aim / 2) ** 2
-        self.calibration.observe(reading, (x + aim, y + aim), target, _KNOWN_ODDS)
+    @property
+    def belief(self) -> Belief | None:
+        return Belief(self.prior, self.posterior, self.velocities) if self.prior and self.posterior else None
+
+    def know(self, reading: Point, target: Point, variance: Point, eye: Eye) -> None:
+        """Take in that the tracker gave `reading` while the eye was at `target`, to within `variance`."""
+        error = self.calibration.error(reading)
+        miss = np.subtract(error.corrected(reading), target)
+        self._wander.observe(miss, np.add(error.variance, variance), eye.noise.wander)
+        total = np.add(self._wander.given(eye.noise.wander), variance)
+        self.calibration.observe(reading, total.tolist(), target, _KNOWN_ODDS)
 
     def hint(self, id: int) -> None:
         """Count the present fixation as probably at `id`. Held fire says no more than one shot."""

@@ -1,95 +1,75 @@
-"""A round of markers: each leaves its object in its own direction, and the gaze is matched to their paths."""
+"""The markers' paths. Each leaves its object from rest, goes straight, and turns by a right angle twice.
 
-import math
-from typing import NamedTuple
+Rows and columns are avoided, since a player who scans a list moves along them. The turns tell a follower from
+a player whose glances happen to go a marker's way. Positions are degrees from the frame's centre.
+"""
 
 import numpy as np
 
 from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
-from gazeplug.estimate.fused.parameters import Parameters
-from gazeplug.estimate.fused.paths import STEP, log_odds
 
-SECONDS, REACH = 0.8, 3.0
-"""A marker goes this many degrees out, round an ellipse, and is back after that long."""
-_WIDTH = 1.2  # half of the ellipse's, in degrees. Neighbours turn opposite ways, which tells them apart.
-_MARGIN = 0.4  # degrees that a marker keeps from the frame's edge
-# How a following eye may look through a tracker: seconds behind, and the share of the motion in x and y.
-_LAGS = np.array([0.08, 0.16, 0.24, 0.12, 0.22])
-_GAINS = np.array([[0.85] * 5, [0.8] * 3 + [0.45] * 2])[:, None, :, None]
-_FIT = 0.22  # of a perfect follower's log odds; a glance that happens to go with a marker has less
-_DIRECTIONS = np.exp(2j * np.pi * np.arange(12) / 12)
+SPEED, LEG = 12.0, 0.5
+"""Degrees a second, and seconds from one turn to the next."""
+TURNS = LEG * np.arange(3)
+"""When a marker's velocity changes: at its start and at each turn."""
+SECONDS = LEG * len(TURNS)
+REACH = SPEED * LEG * 2**0.5
+"""The farthest that a marker gets from its start."""
+_MARGIN = 0.5  # degrees that a marker keeps from the frame's edge
+
+# The paths to choose from: each of 24 directions, with left turns and with right turns. They are complex.
+_DIRECTIONS = np.tile(np.exp(2j * np.pi * np.arange(24) / 24), 2)
+_SPINS = np.repeat([1j, -1j], 24)
+_VELOCITIES = SPEED * _DIRECTIONS[:, None] * _SPINS[:, None] ** np.arange(len(TURNS))
+_CHANGES = np.diff(_VELOCITIES, prepend=0)
+_CHECKED = np.array([0.3, 0.5, 0.7, 0.9])  # the times at which paths are compared
+_SHAPES = _CHANGES @ np.maximum(_CHECKED - TURNS[:, None], 0)
+_UNLIKE = np.sqrt((abs(_SHAPES[:, None] - _SHAPES) ** 2).mean(2))
+_ALONG_AN_AXIS = np.maximum((_DIRECTIONS**4).real, 0)
+# What a path is charged, in degrees: for each degree off screen, along an axis, and for heading inwards.
+_OFF_SCREEN, _AXIS, _INWARDS = 3.0, 3.0, 1.0
+_DISTINCT = 7.0  # degrees between two paths at which more is no better
 
 
-class Match(NamedTuple):
-    """For each marker: the log odds that it was followed, whether they suffice, and its origin as read."""
-
-    log_odds: Floats
-    fits: np.ndarray
-    readings: Floats
-
-
-class Round:
-    """Positions are degrees from the frame's centre, as (2, markers).
+class Paths:
+    """One round's paths.
 
     Args:
-        origins: where the markers start, likeliest first.
+        origins: where the markers start, as (2, markers), likeliest first.
         half: half of the frame's size.
-        number: how many rounds this look has had.
+
+    Attributes:
+        changes: the change of each marker's velocity at each of `TURNS`, as (2, markers, turns).
     """
 
-    def __init__(self, time: float, origins: Floats, half: Point, number: int = 0) -> None:
-        self.began, self.origins = time, origins
+    def __init__(self, origins: Floats, half: Point) -> None:
+        self.origins = origins
         self._limits = np.maximum(np.array(half)[:, None] - _MARGIN, 0)
-        self._directions = _directions(origins[0] + 1j * origins[1], *self._limits.flat)
-        self._spins = (-1.0) ** (np.angle(self._directions).argsort().argsort() + number)
-        self._times: list[float] = []
-        self._shown: list[Floats] = []
+        changes = _CHANGES[_choose(origins[0] + 1j * origins[1], *self._limits.flat)]
+        self.changes: Floats = np.array([changes.real, changes.imag])
 
-    def show(self, time: float, moved: Floats) -> Floats:
-        """Where the markers are now, if their objects have `moved` by so much."""
-        angle = 2 * math.pi * min((time - self.began) / SECONDS, 1)
-        away = self._directions * (
-            REACH * (1 - math.cos(angle)) / 2 + 1j * _WIDTH * math.sin(angle) * self._spins
-        )
-        origins = self.origins + moved
-        limits = np.maximum(self._limits, abs(origins))
-        self._times.append(time)
-        self._shown.append(
-            np.minimum(np.maximum(origins + np.array([away.real, away.imag]), -limits), limits)
-        )
-        return self._shown[-1]
+    def at(self, seconds: float, moved: Floats) -> Floats:
+        """Where the markers are, as (2, markers), if their objects have `moved` by so much."""
+        elapsed = np.maximum(seconds - TURNS[:, None], 0)
+        return self.after(elapsed, moved[..., None])[..., 0]
 
-    def match(self, times: Floats, gaze: Floats, jitter: Point, p: Parameters) -> Match:
-        """`gaze` is (2, n) readings of where the eye was at `times`, each with the variance `jitter`."""
-        bins = np.unique((times - self.began) // STEP, return_inverse=True)[1]
-        members = bins[:, None] == np.arange(bins.max() + 1)
-        mean, share = members / members.sum(0), 1 / members.sum(0)
-        shown = np.stack(self._shown, 2) - self.origins[..., None]
-        trailed = times - _LAGS[:, None]
-        paths = _GAINS * np.array(
-            [[np.interp(trailed, self._times, each) for each in axis] for axis in shown]
-        )
-        noise = np.outer(jitter, share[1:] + share[:-1])[:, None, None]
-        # A mean would spread a saccade over two steps, which then look like pursuit.
-        steps = np.diff([np.median(gaze[:, each], 1) for each in members.T], axis=0).T
-        each = log_odds(steps[:, None, None], np.diff(paths @ mean), noise, p).sum(2)
-        likeliest = paths[:, np.arange(len(each)), each.argmax(1)]
-        odds, perfect = np.logaddexp.reduce(each, 1) - math.log(len(_LAGS)), np.diff(likeliest @ mean)
-        best = log_odds(perfect, perfect, noise[:, 0], p).sum(1)
-        return Match(odds, odds > np.maximum(_FIT * best, 1), np.median(gaze[:, None] - likeliest, 2))
+    def after(self, elapsed: Floats, moved: Floats) -> Floats:
+        """The same as (2, markers, n), given the seconds for which each turn has acted, as (turns, n)."""
+        starts = self.origins[..., None] + moved
+        limits = np.maximum(self._limits[..., None], abs(starts))
+        return np.minimum(np.maximum(starts + self.changes @ elapsed, -limits), limits)
 
 
-def _directions(origins: np.ndarray, limit_x: float, limit_y: float) -> np.ndarray:
-    """Each in turn takes the direction that stays on screen and is farthest from those already taken."""
-    chosen: list[complex] = []
+def _choose(origins: np.ndarray, limit_x: float, limit_y: float) -> list[int]:
+    """Each marker in turn takes the path that stays on screen and is least like those already taken."""
+    chosen: list[int] = []
     for origin in origins.tolist():
-        ends = origin + REACH * _DIRECTIONS
-        beyond = np.maximum(abs(ends.real) - limit_x, 0) + np.maximum(abs(ends.imag) - limit_y, 0)
-        apart = abs(_DIRECTIONS[:, None] - np.array(chosen)).min(1, initial=2)
-        # Of equals, a level one is best, since trackers are noisier up and down; then one that leads away.
-        away = np.tanh(((origin - origins.mean()) * _DIRECTIONS.conj()).real)
-        chosen.append(
-            _DIRECTIONS[(apart - 0.6 * beyond + 0.1 * abs(_DIRECTIONS.real) + 0.01 * away).argmax()]
-        )
-    return np.array(chosen)
+        places = origin + _SHAPES
+        beyond = np.maximum(abs(places.real) - limit_x, 0) + np.maximum(abs(places.imag) - limit_y, 0)
+        # Markers that fan out do not cross, and so are not mistaken for each other.
+        outwards = np.tanh(((origin - origins.mean()) * _DIRECTIONS.conj()).real)
+        unlike = _UNLIKE[:, chosen].min(1, initial=_DISTINCT)
+        cost = _OFF_SCREEN * beyond.mean(1) + _AXIS * _ALONG_AN_AXIS - _INWARDS * outwards
+        chosen.append(int((unlike - cost).argmax()))
+    return chosen

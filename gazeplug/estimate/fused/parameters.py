@@ -80,8 +80,68 @@ class Parameters(EyeParameters):
     """What pressing another object costs, over pressing one when none was meant."""
     certainty: float = 0.53
     """The evidence that a dwell event needs, unless the game says otherwise."""
-    asking_odds: float = 12.0
-    """The factor on the odds of `certainty` while the hook may ask instead."""
+    held_odds: float = 20.0
+    """The factor on the odds of an object that repeats, in the look that has pressed it."""
+
+    # Asking
+    asking_price: float = 0.12
+    """What a round of markers costs, where a wrong press and a missed one together cost 1."""
+    asking_margin: float = 0.15
+    """How far short of sure a dwell may be and still be given its time, before the hook asks."""
+    asking_chance: float = 0.2
+    """The chance of some object at which a look that has just become steady is asked."""
+    asking_temper: float = 0.7
+    """The power of the objects' chances that is their prior in a round."""
+    earliest_answer: float = 0.6
+    """Seconds from the markers' start."""
+    answer_certainty: float = 0.9
+    """The least evidence on which a followed marker presses."""
+    follows: float = 0.85
+    """The chance that a new player follows markers."""
+    ignoring: float = 0.25
+    """The odds that such a player ignores a round all the same."""
+    leaving: float = 0.3
+    """The odds that the eye goes elsewhere in a round."""
+    lapse: float = 0.004
+    """The odds that it follows a marker whose object is not meant."""
+
+    # The eye on a marker
+    usual_lag: float = 0.12
+    """The mean and the deviation of the seconds by which readings trail a marker."""
+    following_gain: float = 0.82
+    """How far the readings move, over the marker."""
+    gain_spread: float = 0.1
+    """The deviation of that."""
+    following_jitter: float = 0.38
+    """The jitter that following adds to a tracker's own."""
+    following_drift: float = 0.3
+    """The deviation that the error gains in a second."""
+    following_wander: float = 0.55
+    """The share of the wander's variance that it gains too."""
+    pursuit_slip: float = 0.27
+    """The deviation that it gains in a degree of the path."""
+    saccade_slip: float = 0.08
+    """That of a catch-up saccade, over its length."""
+    jump_rate: float = 0.67
+    """Other jumps of the reading in a second."""
+    jump_size: float = 0.5
+    """Their scale."""
+    scanning_rate: float = 1.1
+    """Saccades a second of an eye that goes elsewhere."""
+    scanning_size: float = 1.75
+    """Their scale."""
+    other_pursuit: float = 2.0
+    """The deviation that an eye which pursues something else gains in a second."""
+    following_weight: float = 0.71
+    """The power of the likelihoods."""
+    sighting_error: float = 1.0
+    """The deviation of the offset as a followed path alone shows it."""
+    prior_rounds: float = 2.0
+    """The answered rounds that the usual lag and gain are worth."""
+    wander_rounds: float = 4.0
+    """Those that the eye filter's guess of the wander is worth."""
+    remembered_rounds: float = 12.0
+    """Those after which what one taught has faded to 1/e."""
 
 
 DEFAULTS = Parameters()

@@ -60,11 +60,11 @@ class Noise:
 
 
 def wander(jitter: Any, accuracy: Any, autocorrelation: Any, p: EyeParameters) -> Any:
-    """Wander cannot be told from small eye movements, so it is a logistic regression on what can.
+    """Wander cannot be told from small eye movements, so it is a regression on what can.
 
     Its ceiling is the whole of the stated error, or the jitter of a tracker that is worse than it states.
     """
+    smoothness = 1 / (1 + math.e ** (p.smoothness_slope * (p.smoothness_midpoint - autocorrelation)))
+    expected = p.wander * jitter**p.wander_by_jitter * accuracy**p.wander_by_accuracy * smoothness
     whole = math.pi / 2 * accuracy**2 + jitter
-    smoothness = math.e ** (p.wander_by_autocorrelation * (autocorrelation - _TYPICAL))
-    odds = p.wander * (jitter / whole) ** 0.5 * smoothness
-    return whole * odds / (1 + odds)
+    return expected / (1 + (expected / whole) ** 4) ** 0.25

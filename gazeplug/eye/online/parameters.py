@@ -17,9 +17,15 @@ class EyeParameters:
     """The share of the time in pursuit."""
     pursuit_speed: float = 8.0
     """The standard deviation of its velocity on each axis, per second."""
-    wander: float = 0.197
-    """The odds of its share in the whole error's variance, at a jitter as large."""
-    wander_by_autocorrelation: float = 17.9
-    """The slope of its logarithm in the autocorrelation of the steps between samples."""
-    wander_vertical: float = 1.14
+    wander: float = 21.0
+    """Its variance for a smooth error, at a jitter and a stated accuracy of 1."""
+    wander_by_jitter: float = 1.19
+    """The power of the jitter's variance in that."""
+    wander_by_accuracy: float = 1.39
+    """The power of the stated accuracy."""
+    smoothness_midpoint: float = -0.113
+    """The autocorrelation of the steps between samples at which an error counts as half smooth."""
+    smoothness_slope: float = 17.0
+    """The slope of the log odds of that."""
+    wander_vertical: float = 1.15
     """Its vertical over its horizontal variance."""

@@ -117,7 +117,7 @@ class SurfaceCanvas:
         clip = surface.get_clip()
         surface.set_clip(None)
         surface.fill(background)
-        for picture, (x, y), scale in sprites(surface.get_size()):
+        for picture, (x, y), scale, _ in sprites(surface.get_size()):
             rows, columns, channels = picture.shape
             image = pygame.image.frombytes(
                 picture.tobytes(), (columns, rows), "RGBA" if channels == 4 else "RGB"

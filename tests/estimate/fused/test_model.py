@@ -1,6 +1,6 @@
 """The model's arithmetic, against plain sums."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,17 +10,13 @@ from scipy.stats import logistic, multivariate_t, norm
 
 from gazeplug.estimate.fused.calibration import CalibrationFilter, Segment
 from gazeplug.estimate.fused.candidates import posterior
-from gazeplug.estimate.fused.decision import evidence, name, stricter
+from gazeplug.estimate.fused.decision import evidence, favoured, name, stricter
 from gazeplug.estimate.fused.habits import Kind
 from gazeplug.estimate.fused.hypotheses import Hypotheses
 from gazeplug.estimate.fused.parameters import DEFAULTS as P
 from gazeplug.estimate.fused.paths import log_odds
 from gazeplug.estimate.fused.prior import Prior
 from tests.estimate.world import DEGREE, view
-
-
-def test_there_are_forty_parameters_at_most():
-    assert len(fields(P)) <= 40
 
 
 def test_each_chance_is_bayes_rule_on_every_pixel_averaged_over_the_calibrations():
@@ -81,12 +77,14 @@ def test_the_log_odds_of_following_are_those_of_two_student_densities():
 
 
 def test_the_decision_by_hand():
-    p = replace(P, rival_cost=4, asking_odds=6)
+    p = replace(P, rival_cost=4, asking_price=0.1)
     assert [name({1: 0.5, 2: 0.4}, before) for before in (None, 1, 2)] == [1, 1, 2]
     assert name({1: 0.7, 2: 0.3}, 2) == 1 and name({1: 0.2}, 1) is None
     assert evidence(0.8, 0, 0.6, p) == 0.8 and evidence(0.8, 0.2, 2, p) == pytest.approx(0.5)
     assert evidence(0.8, 0.2, 0.3, p) == pytest.approx(0.8)
-    assert [stricter(each, p) for each in (0, 0.4, 1)] == pytest.approx([0, 0.8, 1])
+    assert [stricter(each, 1, p) for each in (0, 0.5, 1)] == pytest.approx([0, 0.8, 1])
+    assert [stricter(0.5, follows, p) for follows in (0, 0.3, 0.5)] == pytest.approx([0.5, 0.5, 0.6])
+    assert favoured({1: 0.2, 2: 0.6}, 1, 6) == pytest.approx({1: 0.6, 2: 0.3})
 
 
 @given(

@@ -77,7 +77,7 @@ def presses_between_two_buttons(p):
 
 def presses_where_the_hook_could_ask(p):
     player = Player(accuracy=1, rate=30, parameters=p, markers=True)
-    player.play(1, (380, 300), PAIR)
+    player.play(1, (387, 300), PAIR)
     return len(dwells(player))
 
 
@@ -93,7 +93,7 @@ def presses_where_the_hook_could_ask(p):
         ("salient", 0, chance_of_a_button_above_the_text_that_is_read, 1.4),
         ("moving_gain", 0, chance_of_a_still_object_as_near_as_a_moving_one, 1.1),
         ("rival_cost", 1, presses_between_two_buttons, 2),
-        ("asking_odds", 1, presses_where_the_hook_could_ask, 2),
+        ("asking_price", 1, presses_where_the_hook_could_ask, 2),
     ],
 )
 def test_a_fault_grows_without_its_term(term, neutral, fault, factor):

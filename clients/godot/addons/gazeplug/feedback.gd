@@ -30,9 +30,11 @@ func _draw() -> void:
 			ThemeDB.fallback_font, line, step.message, HORIZONTAL_ALIGNMENT_CENTER, size.x, 24
 		)
 		if step.target:
-			_dot(step.target, (0.6 - 0.3 * step.closing) * degree)
+			_dot(step.target, (0.6 - 0.3 * step.closing) * degree, AMBER)
 	for marker: Dictionary in _focus.markers:
-		_dot(marker.point, 0.36 * degree)
+		_tie(marker, degree)
+	for marker: Dictionary in _focus.markers:
+		_dot(marker.point, 0.36 * degree, _colour(marker))
 	if _focus.ring:
 		var centre := Vector2(_focus.ring[0], _focus.ring[1])
 		for band: Array in [[DARK, 0.25, 1.0], [TRACK, 0.15, 1.0], [Color.WHITE, 0.15, _focus.progress]]:
@@ -41,6 +43,21 @@ func _draw() -> void:
 			)
 
 
-func _dot(point: Array, radius: float) -> void:
-	for band: Array in [[DARK, 1.0], [AMBER, 0.76], [DARK, 0.22]]:
+## The outline of a marker's object, and the line from it to the dot.
+func _tie(marker: Dictionary, degree: float) -> void:
+	var thickness := maxf(roundf(0.07 * degree), 2)
+	var box := Rect2(marker.box[0], marker.box[1], marker.box[2], marker.box[3])
+	for band: Array in [[DARK, thickness + 2], [_colour(marker), thickness]]:
+		draw_rect(box.grow(-thickness / 2 - 1), band[0], false, band[1])
+		if marker.line_start:
+			var start := Vector2(marker.line_start[0], marker.line_start[1])
+			draw_line(start, Vector2(marker.point[0], marker.point[1]), band[0], band[1], true)
+
+
+func _colour(marker: Dictionary) -> Color:
+	return Color8(marker.colour[0], marker.colour[1], marker.colour[2])
+
+
+func _dot(point: Array, radius: float, colour: Color) -> void:
+	for band: Array in [[DARK, 1.0], [colour, 0.76], [DARK, 0.22]]:
 		draw_circle(Vector2(point[0], point[1]), band[1] * radius, band[0], true, -1, true)

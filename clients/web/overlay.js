@@ -1,0 +1,95 @@
+// @ts-check
+// The default feedback: the progress ring, the markers and calibration's dot.
+
+/** @typedef {import("./gazeplug.js").Focus} Focus */
+/** @typedef {import("./gazeplug.js").Point} Point */
+/** @typedef {[string, Record<string, string | number>]} Part An SVG element's name and attributes. */
+
+const [DARK, AMBER, TRACK, GROUND] = ["#0a0c12", "#ffc428", "#787e8a", "#343a46"];
+const SVG = "http://www.w3.org/2000/svg";
+
+/** Each part has a dark rim, to show on any ground. As a popover, it lies over modal dialogs too. */
+export class Overlay {
+  #root = document.createElement("div");
+  #picture = this.#root.appendChild(document.createElementNS(SVG, "svg"));
+  #message = this.#root.appendChild(document.createElement("p"));
+  #drawn = "";
+
+  constructor() {
+    this.#root.popover = "manual";
+    this.#root.ariaHidden = "true";
+    this.#root.style.cssText = `inset: 0; width: 100vw; height: 100vh; margin: 0; padding: 0; border: 0;
+      overflow: hidden; pointer-events: none; color: white; font: 24px system-ui; text-align: center;
+      forced-color-adjust: none`;
+    this.#picture.style.cssText = "position: absolute; inset: 0; width: 100%; height: 100%; fill: none";
+    this.#message.style.marginTop = "60vh";
+  }
+
+  remove() {
+    this.#root.remove();
+  }
+
+  /** @param {Focus | null} focus */
+  draw(focus) {
+    const step = ["done", "failed"].includes(focus?.calibration?.phase ?? "") ? undefined : focus?.calibration;
+    const degree = Math.min(Math.max(focus?.degree ?? 0, 14), 160);
+    const markers = focus?.markers ?? [];
+    const parts = [
+      ...markers.flatMap((marker) => tie(marker, degree)),
+      ...markers.flatMap(({ point, colour }) => dot(point, 0.36 * degree, `rgb(${colour})`)),
+      ...(step?.target ? dot(step.target, (0.6 - 0.3 * step.closing) * degree, AMBER) : []),
+      ...(focus?.ring ? ring(focus.ring, focus.progress, degree) : []),
+    ];
+    const drawn = parts.length || step ? JSON.stringify([parts, step?.message]) : "";
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    this.#picture.replaceChildren(...parts.map(element));
+    this.#message.textContent = step?.message ?? "";
+    this.#root.style.background = step ? GROUND : "none";
+    if (!this.#root.isConnected) document.documentElement.append(this.#root);
+    this.#root.togglePopover(Boolean(drawn));
+  }
+}
+
+/** @param {Part} part */
+function element([name, attributes]) {
+  const made = document.createElementNS(SVG, name);
+  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
+  return made;
+}
+
+/** @param {Point} centre @param {number} radius @param {string} colour @returns {Part[]} */
+function dot([cx, cy], radius, colour) {
+  return [
+    ["circle", { cx, cy, r: radius, fill: DARK }],
+    ["circle", { cx, cy, r: 0.76 * radius, fill: colour }],
+    ["circle", { cx, cy, r: 0.22 * radius, fill: DARK }],
+  ];
+}
+
+/**
+ * The outline of a marker's object, and the line from it to the dot.
+ * @param {Focus["markers"][number]} marker
+ * @param {number} degree
+ * @returns {Part[]}
+ */
+function tie({ point, box: [x, y, width, height], line_start, colour }, degree) {
+  const thickness = Math.max(Math.round(0.07 * degree), 2);
+  const inset = thickness / 2 + 1; // so that the outlines of neighbours do not cover each other
+  const outline = `M${x + inset},${y + inset} H${x + width - inset} V${y + height - inset} H${x + inset} Z`;
+  const d = line_start ? `${outline} M${line_start} L${point}` : outline;
+  return [
+    ["path", { d, stroke: DARK, "stroke-width": thickness + 2 }],
+    ["path", { d, stroke: `rgb(${colour})`, "stroke-width": thickness }],
+  ];
+}
+
+/** @param {Point} centre @param {number} progress @param {number} degree @returns {Part[]} */
+function ring([cx, cy], progress, degree) {
+  const circle = { cx, cy, r: 0.78 * degree, pathLength: 1, transform: `rotate(-90 ${cx} ${cy})` };
+  return [
+    ["circle", { ...circle, stroke: DARK, "stroke-width": 0.25 * degree }],
+    ["circle", { ...circle, stroke: TRACK, "stroke-width": 0.15 * degree }],
+    ["circle", { ...circle, stroke: "white", "stroke-width": 0.15 * degree, "stroke-dasharray": `${progress} 1` }],
+  ];
+}

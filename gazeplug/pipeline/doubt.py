@@ -1,0 +1,87 @@
+"""A steady look that will press nothing as things stand: what it may mean, and whether to ask."""
+
+from typing import NamedTuple
+
+from gazeplug.core.samples import Point
+from gazeplug.estimate.base import contenders
+from gazeplug.estimate.fused.follower import Follower
+from gazeplug.estimate.fused.parameters import Parameters
+from gazeplug.pipeline.gate import By, Gate
+from gazeplug.pipeline.looks import Look
+from gazeplug.pipeline.moment import Moment
+from gazeplug.pipeline.visits import Visit
+
+STEADY = 0.33
+"""Seconds after which a look is steady: longer than a reader's fixation."""
+HELD_BACK = 1.0
+"""Seconds for which a dwell is held back until the look is `unsure`."""
+_PLAIN = 0.3  # the chance of some object at which a look is plainly at one
+_LONGEST = 3.0  # seconds beyond which a look is no likelier to mean something
+
+
+class Doubt(NamedTuple):
+    """
+    Attributes:
+        chances: of the objects that a round could choose.
+        overdue: seconds since the look has lasted for the likeliest one's dwell time.
+        pressed: whether the look has pressed something already.
+    """
+
+    look: Look
+    chances: dict[int, float]
+    overdue: float
+    pressed: bool
+
+    @property
+    def likeliest(self) -> int:
+        return max(self.chances, key=self.chances.__getitem__)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether the game should hear that the look is `unsure`."""
+        return not self.pressed and self.overdue >= HELD_BACK and sum(self.chances.values()) >= _PLAIN
+
+    def is_worth_asking(self, follower: Follower, p: Parameters) -> bool:
+        chance = sum(self.chances.values())
+        if (
+            follower.follows < 0.5 and self.look.steady < HELD_BACK
+        ):  # this player's dwell gets its chance first
+            return False
+        if self.pressed:
+            return chance >= 0.5
+        # The longer a look lasts, the likelier it is to mean something.
+        return chance * min(self.look.age, _LONGEST) / STEADY >= p.asking_chance
+
+
+def doubt_of(
+    look: Look, gaze: Point, visit: Visit | None, gate: Gate, now: Moment, p: Parameters
+) -> Doubt | None:
+    """None if the look is not steady, is used up, or is on its way to a dwell."""
+    if not (now.fresh and now.belief and look.steady >= STEADY and look.has_moved(gaze)):
+        return None
+    pressed = look.press.object if look.press else None
+    if visit and visit.fired is not None:
+        if gate.settings(visit.id, now.objects).repeats:
+            return None
+        pressed = pressed or visit.id
+    if visit and visit.id != pressed and not look.led and _will_dwell(look, gaze, visit, gate, now, p):
+        return None
+
+    objects = now.objects.for_frame(now.view.objects)
+    chances = contenders(now.view, objects, now.belief.posterior.on, least=1e-4)
+    overdue = {id: look.overdue(id, gate.settings(id, now.objects).dwell) for id in chances}
+    # A round must not choose an object before its dwell time.
+    chances = {
+        id: each for id, each in chances.items() if id != pressed and overdue[id] + p.earliest_answer >= 0
+    }
+    if not chances:
+        return None
+    return Doubt(look, chances, overdue[max(chances, key=chances.__getitem__)], pressed is not None)
+
+
+def _will_dwell(look: Look, gaze: Point, visit: Visit, gate: Gate, now: Moment, p: Parameters) -> bool:
+    """Until its time is up, a dwell that is nearly sure enough may still get there."""
+    settings = gate.settings(visit.id, now.objects)
+    margin = p.asking_margin if look.overdue(visit.id, settings.dwell) < 0 else 0.0
+    sure = gate.evidence(visit, settings) + margin >= gate.needed(By.DWELL, settings, look, now)
+    return sure and look.may_press(visit.id, gaze, now.view)
