@@ -1,4 +1,4 @@
-"""The webcam tracker: its regressors on real eyes, its whole chain on a synthetic player, and its speed."""
+"""The webcam tracker: its errors on real eyes and faces, its chain on a synthetic player, and its speed."""
 
 import argparse
 import tempfile
@@ -13,9 +13,10 @@ from gazeplug.cli.output import print_json, print_table
 from gazeplug.sources.webcam.gaze_model import REGRESSORS
 from gazeplug.sources.webcam.models import find_models
 from gazeplug.sources.webcam.processor import PictureProcessor
-from tests.sources.webcam import fetch_models, portrait, session
+from tests.sources.webcam import fetch_models, portrait, session, sittings
 
 FOLDS = 8
+DEFAULT_PARTS = ["eyes", "sittings", "synthetic", "speed"]
 
 
 def errors(method, eyes, targets, other_eyes, other_targets):
@@ -49,6 +50,14 @@ def on_left_out_targets(path):
 
 def summary(misses):
     return {"mean px": misses.mean(), "median px": np.median(misses)}
+
+
+def on_sittings(path):
+    """Mean absolute errors per axis, beside the accuracy that the source states."""
+    return {
+        f"person {person}, {name}": sittings.score(path, person, pairs)
+        for (person, name), pairs in sittings.CASES.items()
+    }
 
 
 def synthetic(models, folder):
@@ -85,22 +94,25 @@ def speed(models, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="of eyes, validate, synthetic, speed; all but validate")
-    parser.add_argument("--data", type=Path, help="the folder that holds eyes.npz")
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(DEFAULT_PARTS)}; or validate")
+    parser.add_argument("--data", type=Path, help="the folder that holds eyes.npz and sittings.npz")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    on_data, on_video = (
-        {"eyes": on_test, "validate": on_left_out_targets},
-        {"synthetic": synthetic, "speed": speed},
-    )
+    on_data = {
+        "eyes": (on_test, "eyes.npz"),
+        "validate": (on_left_out_targets, "eyes.npz"),
+        "sittings": (on_sittings, "sittings.npz"),
+    }
+    on_video = {"synthetic": synthetic, "speed": speed}
     figures = {}
-    for part in options.parts or ["eyes", "synthetic", "speed"]:
+    for part in options.parts or DEFAULT_PARTS:
         if part in on_video:
             with tempfile.TemporaryDirectory() as folder:
                 figures[part] = on_video[part](find_models(str(fetch_models.FOLDER), print), Path(folder))
         elif part in on_data and options.data:
-            figures[part] = on_data[part](options.data / "eyes.npz")
+            measure, file = on_data[part]
+            figures[part] = measure(options.data / file)
         else:
             parser.error(f"{part} needs --data" if part in on_data else f"there is no part {part!r}")
     if options.json:

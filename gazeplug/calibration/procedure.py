@@ -86,7 +86,7 @@ class Calibration:
         """Switch the source, and the screen's monitor, to a saved profile. False if there is none."""
         saved = restore(source, profile)
         if saved and isinstance(source, WebcamSource):
-            source.model, source.latency, source.offset = saved.model, saved.latency, (0.0, 0.0)
+            source.load(saved)
         if saved and screen:
             screen.monitor = saved.monitor
         return saved is not None
@@ -197,6 +197,8 @@ class Calibration:
                 "The webcam is not calibrated, so there is nothing to recentre. Calibrate first."
             )
         stop = yield from self._rest(points.CENTRE, "Look at the dot.", 0, 1)
+        if not points.seen([stop]) and (reason := source.status.message):
+            raise SourceError(f"Your eyes were not seen, so nothing was changed. {reason}")
         (x, y), origin = now.in_source(points.shift(stop, now.layout.px_per_degree)), now.in_source((0, 0))
         source.offset = source.offset[0] + x - origin[0], source.offset[1] + y - origin[1]
         source.recentred = True

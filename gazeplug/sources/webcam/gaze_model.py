@@ -29,8 +29,8 @@ _CAMERA = (0.5, 0.0)
 _TURN_GAIN = 0.6
 # How freely the regressor may use the iris's offset and the pose, beside the eye's picture.
 _IRIS_WEIGHT, _POSE_WEIGHT = 0.3, 0.3
-# Degrees of error assumed for each unit of pose beyond what calibration saw.
-_POSE_ERROR = np.array([*np.degrees([0.3, 0.3, 0.1]), 8.0])
+# Degrees of error for each unit of pose beyond what calibration saw, set by hand.
+_POSE_ERROR = np.array([*np.degrees([0.3, 0.3, 0.1]), 15.0])
 _FEWEST_PICTURES, _FEWEST_NINTHS, _LEAST_EXPLAINED = 60, 7, 0.4
 _NEAREST_GLANCE = 0.15  # in fractions of the monitor
 _LAGS = np.arange(0, 0.31, 0.01)
@@ -90,9 +90,12 @@ class GazeModel:
 
     def pose_error(self, face: Face) -> float:
         """Degrees of error to expect, on top of the measured accuracy, from a pose unlike calibration's."""
-        return float(
-            np.linalg.norm(np.maximum(abs(face.pose - self.pose) - 2 * self.spread, 0) * _POSE_ERROR)
-        )
+        return float(np.linalg.norm(self.pose_errors(face)))
+
+    def pose_errors(self, face: Face) -> Floats:
+        """`pose_error` for each part of the pose: negative below the calibrated range, and zero within it."""
+        change = face.pose - self.pose
+        return (change - change.clip(-2 * self.spread, 2 * self.spread)) * _POSE_ERROR
 
     def to_json(self) -> dict[str, Any]:
         arrays = {name: getattr(self, name).tolist() for name in ("extent", "pose", "spread")}

@@ -12,8 +12,11 @@ from gazeplug.sources.webcam.face import Face
 NOBODY = "Nobody is in view. Face the camera, in good light."
 
 _PREVIEW_WIDTH = 320
-# Where the eyes should be, and how far from there they may be, in fractions of the picture.
-_EYES, _LEEWAY = (0.5, 0.42), (0.15, 0.2)
+# Where the eyes are best, and how far from there they get no advice, in fractions of the picture.
+_EYES, _LEEWAY = (0.5, 0.42), (0.2, 0.25)
+# The least distance from between the eyes to the picture's edge, in widths of the face; set by hand.
+# Any nearer, much of the face is cut off, and its mesh goes wrong.
+_MARGIN = 0.5
 # The face's width, as a fraction of the picture's: wide bounds, as cameras' angles of view differ.
 _WIDTHS = (0.12, 0.42)
 _LARGEST_TURN, _LARGEST_ROLL = math.radians(25), math.radians(15)
@@ -32,18 +35,27 @@ def head_pose(face: Face, aspect: float) -> HeadPose:
     return HeadPose(-across * width_mm, -down * aspect * width_mm, _FOCAL * width_mm, *turn)
 
 
-def advise(face: Face | None) -> str:
-    """What the player should change, or "" when they are in place."""
+def advise(face: Face | None, aspect: float = 0.75, *, centring: bool = True) -> str:
+    """What the player should change, or "" when they are in place. `aspect` is as for `head_pose`.
+
+    With `centring`, a face that is tracked well is still sent towards the middle, where it has room to move.
+    """
     if face is None:
         return NOBODY
-    (right, down), (yaw, _, roll, size) = (face.centre - _EYES) / _LEEWAY, face.pose
+    yaw, _, roll, size = face.pose
+    margin = _MARGIN * math.exp(size) / np.array([1, aspect])
+    low, high = margin, 1 - margin
+    if centring:
+        low = np.maximum(low, np.subtract(_EYES, _LEEWAY))
+        high = np.minimum(high, np.add(_EYES, _LEEWAY))
+    x, y = face.centre
     faults = {
         "Move closer to the camera.": math.exp(size) < _WIDTHS[0],
         "Move back from the camera.": math.exp(size) > _WIDTHS[1],
-        "Move to your right.": right > 1,
-        "Move to your left.": right < -1,
-        "Sit higher, or tilt the camera down.": down > 1,
-        "Sit lower, or tilt the camera up.": down < -1,
+        "Move to your right.": x > high[0],
+        "Move to your left.": x < low[0],
+        "Sit higher, or tilt the camera down.": y > high[1],
+        "Sit lower, or tilt the camera up.": y < low[1],
         "Face the screen, with your head upright.": abs(yaw) > _LARGEST_TURN or abs(roll) > _LARGEST_ROLL,
         "Your eyes are in shadow. Add light in front of you.": face.eyes.mean() < _DIMMEST,
     }

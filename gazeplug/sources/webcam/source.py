@@ -8,7 +8,7 @@ import queue
 from collections import deque
 from concurrent.futures import Future
 from contextlib import closing
-from time import perf_counter
+from time import perf_counter, time
 from typing import Any, Literal
 
 import numpy as np
@@ -18,17 +18,22 @@ from gazeplug.core.errors import FileError, InputError, SourceError, pair
 from gazeplug.core.samples import Point, Sample
 from gazeplug.sources.background import WAIT, BackgroundSource, Stream
 from gazeplug.sources.base import HeadPose, Status
-from gazeplug.sources.profile import restore
+from gazeplug.sources.profile import Profile, restore
 from gazeplug.sources.webcam.process import Process, command
 
 METHODS = ("default", "paper")
 LONGEST_FIT = 60.0
 Model = dict[str, Any]
 
+SITTING_ERROR = 2.5
+"""Degrees on each axis that another sitting adds, in quadrature, to a measured accuracy. Set by hand."""
+
 # Until calibration has measured them: Table 2 of Hillaire et al., and two frames at 30 Hz.
 _ACCURACY, _LATENCY = (1.476, 1.135), 0.066
 # Seconds without a picture until the status says so, and until the process is replaced.
 _SILENT_AFTER, _STUCK_AFTER = 3.0, 30.0
+# Seconds out of view after which the player is taken to have sat down anew. Set by hand.
+_NEW_SITTING_AFTER = 60.0
 _log = logging.getLogger("gazeplug")
 
 
@@ -63,7 +68,8 @@ class WebcamSource(BackgroundSource):
         if method not in METHODS:
             raise InputError(f"method is {method!r}; it must be one of {', '.join(METHODS)}.")
         command()
-        self._pose_error = 0.0
+        self._pose_error = self._sitting_error = 0.0
+        self._last_seen = math.inf
         super().__init__(_ACCURACY, _LATENCY)
         self.method = method
         self.model: Model | None = None
@@ -74,21 +80,34 @@ class WebcamSource(BackgroundSource):
         self._trouble = ""
         try:
             if saved := restore(self, profile):
-                self.latency, self.model = saved.latency, saved.model
+                self.load(saved)
         except FileError as error:  # calibrating again is the mend, and that needs this source
             _log.warning("%s", error)
         self.start()
 
     @property
     def accuracy(self) -> Point:
-        """The measured accuracy, widened while the head is far from where it was calibrated."""
-        return math.hypot(self._accuracy[0], self._pose_error), math.hypot(
-            self._accuracy[1], self._pose_error
-        )
+        """The measured accuracy, widened in another sitting and outside the calibrated poses.
+
+        Setting it, as calibration does, states it for this sitting. Recentring does not: much of another
+        sitting's error is no offset.
+        """
+        added = math.hypot(self._sitting_error, self._pose_error)
+        x, y = (min(math.hypot(measured, added), 45.0) for measured in self._accuracy)
+        return x, y
 
     @accuracy.setter
     def accuracy(self, degrees: float | Point) -> None:
         self._revise("_accuracy", pair("accuracy (degrees)", degrees, 0.001, 45))
+        self._revise("_sitting_error", 0.0)
+
+    def load(self, profile: Profile) -> None:
+        """Use a saved calibration. Nothing shows that seat and light are the same, so it counts as poorer."""
+        self.model = profile.model
+        self.accuracy = profile.accuracy
+        self.latency = profile.latency
+        self.offset = (0.0, 0.0)
+        self._revise("_sitting_error", SITTING_ERROR)
 
     def fit(self, path: list[Sample], extent: Point) -> "Future[Model]":
         """Fit a model to what was seen while `activity` was "learn"; see `GazeModel.fit`."""
@@ -143,6 +162,8 @@ class WebcamSource(BackgroundSource):
                 self._trouble, self._placement = trouble, None
                 self._pose_error = pose_error  # no new revision, or each lean would reset the estimator
                 self.head = HeadPose(*report["head"]) if "head" in report else None
+                if self.head:
+                    self._note_face()
                 if "preview" in report:
                     shape, text = report["preview"]
                     preview = np.frombuffer(base64.b64decode(text), np.uint8).reshape(shape)
@@ -162,6 +183,12 @@ class WebcamSource(BackgroundSource):
             case {"damaged": reason}:
                 _log.warning("%s", reason)
                 self.model = None
+
+    def _note_face(self) -> None:
+        now = time()  # unlike `perf_counter`, it runs on while the computer sleeps
+        if now - self._last_seen > _NEW_SITTING_AFTER:
+            self._sitting_error = SITTING_ERROR
+        self._last_seen = now
 
     def _watch(self, silence: float) -> None:
         if silence > _SILENT_AFTER:

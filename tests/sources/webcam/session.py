@@ -30,20 +30,20 @@ def through_video(path, pictures):
         yield picture
 
 
-def turning(part):
+def turning(part, rest=portrait.AT_REST):
     """The head that shakes and then nods, as calibration asks."""
     swing = math.sin(4 * math.pi * part)
-    return Head(yaw=8 * swing) if part < 0.5 else Head(pitch=6 * swing)
+    return rest._replace(yaw=8 * swing) if part < 0.5 else rest._replace(pitch=6 * swing)
 
 
-def training(models, folder, rate):
+def training(models, folder, rate, rest=portrait.AT_REST):
     """A processor that has watched the player follow the dot at `rate` pictures a second, and the dot's path.
 
     The camera shows the eyes `LAG` late.
     """
     times = np.arange(0, 22, 1 / rate)
     looks = [
-        (sweep(time / 16), Head()) if time < 16 else (CENTRE, turning((time - 16) / 6)) for time in times
+        (sweep(time / 16), rest) if time < 16 else (CENTRE, turning((time - 16) / 6, rest)) for time in times
     ]
     pictures = (portrait.picture(*look, seed=seed) for seed, look in enumerate(looks))
     processor = PictureProcessor(models)
