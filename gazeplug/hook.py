@@ -332,6 +332,10 @@ class GazeHook:
         except Exception as error:  # a failing tracker never stops the game
             source.status = Status("failed", f"{source.name} failed: {error}")
         self._follow_source()
+        if source.status.state == "tracking":
+            self._pipeline.sitting.see_accuracy(source.accuracy)
+            if head := source.head:
+                self._pipeline.sitting.see_head(head[:3])
         samples, self._cursor = source.read(self._cursor)
         return layout.to_frame(samples, source.space, source.monitor)
 

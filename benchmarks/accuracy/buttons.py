@@ -48,6 +48,27 @@ def squares(data: Path, kind: str, side: float, markers: bool, *run) -> Score:
     return player.score()
 
 
+def shifted(data: Path, kind: str, degrees: float, markers: bool, skipped: int, *run) -> Score:
+    """After 12 selections in the menu, the tracker moves up or down. Then 12 count, after `skipped` more."""
+    with playing(data, kind, 0.07, *run, markers=markers) as player:
+        player.select_among(MENU, 12)
+        before, shift = player.tracker.error, np.array([0, degrees * (-1) ** (run[0] // 2)])
+        player.tracker = player.tracker._replace(error=lambda row, gaze: before(row, gaze) + shift)
+        player.select_among(MENU, skipped)
+        player.score()
+        player.select_among(MENU, 12)
+    return player.score()
+
+
+def shrunk(data: Path, kind: str, *run) -> Score:
+    """With no markers, the tracker shrinks the screen by 0.8 towards its top left. Buttons are 7° by 6°."""
+    with playing(data, kind, 0.07, *run, markers=False) as player:
+        before = player.tracker.error
+        player.tracker = player.tracker._replace(error=lambda row, gaze: before(row, gaze) - 0.2 * gaze)
+        player.select_among(tiles(CENTRE, 5, 3, (7.5, 6.5), 0.5), 30)
+    return player.score()
+
+
 def scanning(data: Path, kind: str, person: int, seed: int, host: Host) -> Score:
     """Looks of 0.25 to 0.5 s at each button in turn, along rows and columns. Any press is wrong."""
     random, counts = np.random.default_rng([person, seed, 1]), Counter()

@@ -6,30 +6,34 @@ import numpy as np
 
 from benchmarks.accuracy.hosts import VIEWS, Host
 from benchmarks.accuracy.scoring import Score, figures
-from benchmarks.accuracy.sets import baseline, sets
+from benchmarks.accuracy.sets import baseline_scores, sets, shown
 
 _RESAMPLES = 200
 
+Figures = dict[str, list[float]]
+"""Each figure, and the ends of its interval."""
 
-def with_intervals(scores: list[Score], nearest: dict[str, float] | None) -> dict[str, list[float]]:
-    """Each figure, and the ends of its interval."""
-    random, thin = np.random.default_rng(0), [each._replace(errors=each.errors[:, ::5]) for each in scores]
-    again = [
-        figures([thin[at] for at in random.integers(len(thin), size=len(thin))], nearest)
-        for _ in range(_RESAMPLES)
-    ]
+
+def with_intervals(scores: list[Score], baselines: list[Score]) -> Figures:
+    """`baselines` has a score for each run, or none. It is resampled with the runs."""
+    random = np.random.default_rng(0)
+    thin = [each._replace(errors=each.errors[:, ::5]) for each in scores]
+
+    def of(runs: list[Score], chosen) -> dict[str, float]:
+        return figures(
+            [runs[at] for at in chosen], figures([baselines[at] for at in chosen]) if baselines else None
+        )
+
+    again = [of(thin, random.integers(len(thin), size=len(thin))) for _ in range(_RESAMPLES)]
     return {
         name: [float(value), *np.nanpercentile([each[name] for each in again], (2.5, 97.5)).tolist()]
-        for name, value in figures(scores, nearest).items()
+        for name, value in of(scores, range(len(scores))).items()
         if np.isfinite(value)
     }
 
 
-def measure(data: Path, hosts: list[Host], name: str) -> dict[str, dict]:
+def measure(data: Path, host: Host, name: str) -> Figures:
     jobs = sets(data, 1)[name]()
-    nearest = baseline(jobs)
-    found = {str(host.rate): with_intervals([job(host) for job in jobs], nearest) for host in hosts}
+    found = with_intervals([job(host) for job in jobs], baseline_scores(jobs))
     VIEWS.clear()
-    return found | {
-        "nearest": {key: float(each) for key, each in (nearest or {}).items() if np.isfinite(each)}
-    }
+    return {figure: found[figure] for figure in shown(name) if figure in found}

@@ -1,5 +1,6 @@
 """A simulated player who means a button, seen through a tracker. Places are degrees from the top left."""
 
+import itertools
 from collections import Counter, deque
 from collections.abc import Callable
 from pathlib import Path
@@ -60,6 +61,7 @@ class Player:
         self._follower = Follower(trials, random)
         self._delayed: deque[complex] = deque(maxlen=round(tracker.latency * RATE) + 1)
         self._row = 0
+        self._last: tuple[float, ...] | None = None
         self.focus = gp.Focus(0)
         self.counts, self.times = Counter(), []
 
@@ -91,7 +93,9 @@ class Player:
     def select_among(self, boxes: list[tuple[float, ...]], count: int) -> None:
         """Aims at the centre, give or take a tenth of the size."""
         scene = scene_of(Script(boxes, iter(()), framed=False), 0)
-        for box, _ in zip(among(self._random, boxes), range(count), strict=False):
+        others = (box for box in among(self._random, boxes) if box != self._last)
+        for box in itertools.islice(others, count):
+            self._last = box
             self.select(boxes.index(box) + 1, box[:2] + self._random.normal(0, 0.1, 2) * box[2:], scene)
 
     def score(self) -> Score:

@@ -117,7 +117,7 @@ def score_choices(run: Run, answers: Answers) -> Score:
     return Score(counts)
 
 
-def figures(scores: list[Score], nearest: dict[str, float] | None = None) -> dict[str, float]:
+def figures(scores: list[Score], baseline: dict[str, float] | None = None) -> dict[str, float]:
     """Shares are from 0 to 1, `error` and `seconds` are medians, `ECE` is the expected calibration error."""
     counts, (errors, raw) = Counter(), np.concatenate([each.errors for each in scores], 1)
     for each in scores:
@@ -142,6 +142,7 @@ def figures(scores: list[Score], nearest: dict[str, float] | None = None) -> dic
         found |= {"error": np.median(errors), "raw error": np.median(raw)}
         found["error / raw"] = found["error"] / (found["raw error"] or np.nan)
         found["worst run / raw"] = max(medians[:, 0] / np.maximum(medians[:, 1], 1e-9))
-    for name in ("recall", "precision", "F1") if nearest else ():
-        found[f"{name} / nearest"] = found[name] / (nearest[name] or np.nan)
+    for name in ("right", "recall", "false share", "F1") if baseline else ():
+        found[f"baseline {name}"] = baseline[name]
+        found[f"{name} / baseline"] = found[name] / (baseline[name] or np.nan)
     return found

@@ -24,6 +24,33 @@ GOOD = (0.24, 0.24)
 """The accuracy of the simulated good tracker."""
 LATENESS = {"0.07 s late": 0.07, "0.13 s late": 0.13, "own trace": "camera", "smoothed trace": "smoothed"}
 """A tracker's unstated latency, or the trace of followers.npz that gives its noise and delay."""
+QUICK = [
+    "markers, calibrated, 0.13 s late",
+    "markers, uncalibrated, 0.07 s late",
+    "head shift",
+    "fortress, calibrated",
+    "good tracker",
+    "scanning, calibrated",
+    "shifted a row, calibrated",
+    "typing, own tracker",
+]
+"""The sets that continuous integration checks."""
+_ERRORS = ["error", "raw error", "error / raw"]
+_DWELLS = ["false share", "baseline false share", "false share / baseline", "recall", "baseline recall"]
+_SHOWN = [
+    (("scanning", "reading"), ["wrong", "asked"]),
+    (("habits",), ["right", "wrong", "asked", "false"]),
+    (("interface",), ["good", "false"]),
+    (("billiards", "fortress", "targets"), [*_ERRORS, *_DWELLS]),
+    (
+        ("maze", "photo", "good", "head"),
+        [*_ERRORS, "worst run / raw", "right", "wrong", "baseline right", "right / baseline"],
+    ),
+    (("typing",), ["recall", "precision", "F1", "baseline F1", "F1 / baseline"]),
+    (("meteors",), ["right", "wrong"]),
+    (("attention",), ["NSS"]),
+    (("",), ["right", "wrong", "asked", "seconds"]),
+]
 Job = Callable[[Host], Score]
 
 
@@ -37,14 +64,25 @@ class Recorded:
     def __call__(self, host: Host) -> Score:
         return self.score(self.run, play(self.run, host))
 
-    def nearest(self) -> Score:
+    def baseline(self) -> Score:
+        """Of the nearest box, or of the tracker alone where the objects are no boxes."""
+        if self.run.boxes is None:
+            return self.score(self.run, play(self.run, Host((("method", "raw"),), replayed=True)))
         return self.score(self.run, nearest(self.run))
 
 
+def baseline_scores(jobs: list[Job]) -> list[Score]:
+    return [job.baseline() for job in jobs if isinstance(job, Recorded)]
+
+
 def baseline(jobs: list[Job]) -> dict[str, float] | None:
-    """The figures of the nearest box, for a set that has boxes."""
-    boxed = isinstance(jobs[0], Recorded) and jobs[0].run.boxes is not None
-    return figures([job.nearest() for job in jobs]) if boxed else None
+    scores = baseline_scores(jobs)
+    return figures(scores) if scores else None
+
+
+def shown(name: str) -> list[str]:
+    """The figures of a set that mean something."""
+    return next(names for starts, names in _SHOWN if name.startswith(starts))
 
 
 def sets(data: Path, half: int) -> dict[str, Callable[[], list[Job]]]:
@@ -66,6 +104,13 @@ def sets(data: Path, half: int) -> dict[str, Callable[[], list[Job]]]:
         found[f"no markers, {tracker}"] = played(buttons.buttons, tracker, 0.07, False)
         found[f"scanning, {tracker}"] = played(buttons.scanning, tracker, seeds=1)
         found[f"reading, {tracker}"] = played(buttons.reading, tracker, seeds=1)
+    for tracker in ("infrared", "calibrated"):
+        found[f"shifted a row, {tracker}"] = played(buttons.shifted, tracker, 2.8, True, 0, seeds=1)
+        found[f"shifted a row, {tracker}, later"] = played(buttons.shifted, tracker, 2.8, True, 12, seeds=1)
+        found[f"shifted 1.5°, no markers, {tracker}"] = played(
+            buttons.shifted, tracker, 1.5, False, 0, seeds=1
+        )
+        found[f"shrunk, no markers, {tracker}"] = played(buttons.shrunk, tracker, seeds=1)
     found["markers, calibrated, squares of 4°"] = played(buttons.squares, "calibrated", 4, True, seeds=2)
     found["markers, infrared"] = played(buttons.buttons, "infrared", 0, True, seeds=1)
     for markers, suffix in ((True, " with markers"), (False, "")):

@@ -6,7 +6,6 @@ randomly perturbed parameters, and minimises the loss on it within a trust regio
 
 import multiprocessing
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -19,8 +18,7 @@ from benchmarks.accuracy.sets import Job, baseline
 from benchmarks.accuracy.targets import TARGETS
 from gazeplug.estimate.fused.parameters import Parameters
 
-_SHARES = ("centred", "habit_inside", "habit_beside", "certainty", "size_exponent")
-_SENSITIVE = ("offset_scale", "calibrated_accuracy", "aim", "beside_spread", "wander_by_autocorrelation")
+_SHARES = "centred", "shift_share"
 _RIDGE, _CAUTION = 8.0, 0.15
 _jobs: dict[str, list[Job]] = {}
 
@@ -29,19 +27,9 @@ def moved(p: Parameters, names: list[str], steps: np.ndarray) -> Parameters:
     """Steps are in logarithms, or in log odds for shares."""
     values = {}
     for name, step in zip(names, steps, strict=True):
-        value, step = getattr(p, name), step / 2 if name in _SENSITIVE else step
+        value = getattr(p, name)
         values[name] = float(f"{expit(logit(value) + step) if name in _SHARES else value * np.exp(step):.3g}")
     return replace(p, **values)
-
-
-def stepped(p: Parameters, steps: dict[str, float], allowed: Callable[[Parameters], bool]) -> Parameters:
-    """`p` after those of `steps` that are `allowed`, which are found by bisection."""
-    names, middle = list(steps), len(steps) // 2
-    if allowed(trial := moved(p, names, np.array([*steps.values()]))):
-        return trial
-    for half in (names[:middle], names[middle:]) if middle > 1 else ():
-        p = stepped(p, {name: steps[name] for name in half}, allowed)
-    return p
 
 
 def _run(name: str, job: int, p: Parameters) -> Score:
@@ -59,9 +47,8 @@ def fit_surface(
     names: list[str],
     radii: list[float],
     trials: int,
-    allowed: Callable[[Parameters], bool],
 ) -> Parameters:
-    """One round for each of `radii`, with `trials` perturbed runs of each set. A step must be `allowed`."""
+    """One round for each of `radii`, with `trials` perturbed runs of each set."""
     _jobs.update(jobs)
     random, nearest = np.random.default_rng(0), {name: baseline(each) for name, each in jobs.items()}
     targets = {name: [each for each in TARGETS if each.set == name] for name in jobs}
@@ -111,7 +98,7 @@ def fit_surface(
                 np.zeros(len(names)),
                 bounds=[(-2, 2)] * len(names),
             ).x
-            trial = stepped(p, dict(zip(names, radius * best, strict=True)), allowed)
+            trial = moved(p, names, radius * best)
             if loss((found := evaluate(trial))[1]) < loss(now):
                 p, (scores, now) = trial, found
     return p

@@ -60,6 +60,7 @@ class Round:
         self.ids = [id for id in ranked if weights[id] > _UNLIKELY * weights[ranked[0]]]
         self._serials = [now.objects.serial_of(id) for id in self.ids]
         self._weights = np.array([weights[id] for id in self.ids]) / sum(weights.values())
+        self._meaning = doubt.meaning
         self.chances: Floats = np.zeros(len(self.ids))
 
         prior, columns = now.belief.prior, self._columns(now.belief)
@@ -93,8 +94,8 @@ class Round:
 
         # A player may follow another object's marker by mistake, or follow one and mean nothing.
         match = self._matcher.match()
-        lapse = p.lapse * float(match.followed.mean())
-        followed = self._weights * (match.followed + lapse)
+        lapse = self._meaning * p.lapse * float(match.followed.mean())
+        followed = self._meaning * self._weights * (match.followed + lapse)
         unmarked = 1 - self._weights.sum()
         stayed = (p.ignoring + unmarked) * match.stayed
         left = p.leaving * match.left

@@ -1,5 +1,6 @@
 """A steady look that will press nothing as things stand: what it may mean, and whether to ask."""
 
+import heapq
 from typing import NamedTuple
 
 from gazeplug.core.samples import Point
@@ -7,7 +8,7 @@ from gazeplug.estimate.base import contenders
 from gazeplug.estimate.fused.follower import Follower
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.pipeline.gate import By, Gate
-from gazeplug.pipeline.looks import Look
+from gazeplug.pipeline.looks import Look, within
 from gazeplug.pipeline.moment import Moment
 from gazeplug.pipeline.visits import Visit
 
@@ -16,6 +17,7 @@ STEADY = 0.33
 HELD_BACK = 1.0
 """Seconds for which a dwell is held back until the look is `unsure`."""
 _PLAIN = 0.3  # the chance of some object at which a look is plainly at one
+_DEVIATIONS, _SLACK = 3.0, 0.5  # of the estimate, and degrees more, within which an object is in reach
 _LONGEST = 3.0  # seconds beyond which a look is no likelier to mean something
 
 
@@ -37,20 +39,23 @@ class Doubt(NamedTuple):
         return max(self.chances, key=self.chances.__getitem__)
 
     @property
+    def meaning(self) -> float:
+        """The chance that it means any of them. That grows as the look lasts."""
+        return min(sum(self.chances.values()) * min(self.look.age, _LONGEST) / STEADY, 1)
+
+    @property
     def is_held_back(self) -> bool:
         """Whether the game should hear that the look is `unsure`."""
         return not self.pressed and self.overdue >= HELD_BACK and sum(self.chances.values()) >= _PLAIN
 
     def is_worth_asking(self, follower: Follower, p: Parameters) -> bool:
-        chance = sum(self.chances.values())
         if (
             follower.follows < 0.5 and self.look.steady < HELD_BACK
         ):  # this player's dwell gets its chance first
             return False
         if self.pressed:
-            return chance >= 0.5
-        # The longer a look lasts, the likelier it is to mean something.
-        return chance * min(self.look.age, _LONGEST) / STEADY >= p.asking_chance
+            return sum(self.chances.values()) >= 0.5
+        return self.meaning >= p.asking_chance
 
 
 def doubt_of(
@@ -74,9 +79,19 @@ def doubt_of(
     chances = {
         id: each for id, each in chances.items() if id != pressed and overdue[id] + p.earliest_answer >= 0
     }
-    if not chances:
+    if not any(_is_in_reach(id, now) for id in heapq.nlargest(2, chances, chances.__getitem__)):
         return None
     return Doubt(look, chances, overdue[max(chances, key=chances.__getitem__)], pressed is not None)
+
+
+def _is_in_reach(id: int, now: Moment) -> bool:
+    """Whether the look could be on an object without a faint, far explanation of the tracker's error."""
+    point = now.estimate.point
+    sigma_x, sigma_y = now.estimate.uncertainty
+    slack = _SLACK * now.view.layout.px_per_degree[0]
+    radii = _DEVIATIONS * sigma_x + slack, _DEVIATIONS * sigma_y + slack
+    nearest = now.view.grid.nearest(id, point, radii)
+    return nearest is not None and within(nearest, point, radii)
 
 
 def _will_dwell(look: Look, gaze: Point, visit: Visit, gate: Gate, now: Moment, p: Parameters) -> bool:

@@ -17,6 +17,7 @@ _DEVIATIONS = 2.5  # of the tracker's noise, by which a look reaches further
 _ARRIVED = 0.1  # an object whose chance leaps from nothing to this has appeared
 _CREEP = 1.0  # seconds in which a look's place follows the gaze, so that slow wander does not end it
 _RETURN = 1.0  # seconds within which an eye that has followed a marker is back
+_SETTLED = 0.4  # seconds at another place, after which it is not on its way back
 _OVERRUN = 1.0  # degrees by which it runs on after the marker has gone
 
 
@@ -181,6 +182,8 @@ class Looks:
         look.age += seconds
         look.steady += seconds
         look.grace -= seconds
+        if self._left and look.steady > _SETTLED and not look.led:
+            self._left.clear()
         share = min(seconds / min(look.age, _CREEP), 1) if seconds else 0
         x, y = look.place
         look.place = x + share * (self.gaze[0] - x), y + share * (self.gaze[1] - y)

@@ -145,7 +145,7 @@ class Selection:
 
     def _move(self, estimate: Estimate, now: Moment) -> tuple[Event, ...]:
         if now.eye.state != "saccade":  # one reading at a new place may be a spike, and is no evidence
-            self.visits.weigh(estimate.chances, now.seconds)
+            self.visits.weigh(estimate.chances, now.belief.unsettled if now.belief else 0.0, now.seconds)
         return self.visits.move(now.time, estimate, now.seconds, now.objects)
 
     def _emit(self, kind: Kind, id: int | None, now: Moment, duration: float = 0.0) -> None:
@@ -210,7 +210,7 @@ class Selection:
         if not self.gate.settings(id, now.objects).repeats:
             return estimate
         chances = favoured(estimate.chances, id, self._p.held_odds)
-        named = name(chances, id)
+        named = name(chances, id, self._p)
         return estimate._replace(object=named, confidence=chance_of(named, chances), chances=chances)
 
     # Markers

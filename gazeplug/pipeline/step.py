@@ -25,6 +25,7 @@ from gazeplug.pipeline.intake import Intake
 from gazeplug.pipeline.moment import Moment
 from gazeplug.pipeline.presence import PresenceDetector
 from gazeplug.pipeline.selection import Selection
+from gazeplug.pipeline.sitting import Sitting
 
 if TYPE_CHECKING:
     from gazeplug.importance.map import ImportanceMap
@@ -126,6 +127,7 @@ class Pipeline:
         accuracy = tracker.accuracy if tracker else (1.0, 1.0)
         self._intake = Intake(accuracy, self._parameters)
         self._fused = Fused(accuracy, self._parameters)
+        self.sitting = Sitting(accuracy, self._fused.calibration)
         self._recentred = recentred
         self._note_recentring()
         self._selection.interrupt()
@@ -152,7 +154,7 @@ class Pipeline:
 
     def load_state(self, state: Mapping[str, Any]) -> None:
         """Start from what `save_state` gave."""
-        load_state(state, self._fused.calibration, self._intake.eye.noise)
+        load_state(state, self._fused.calibration, self._intake.eye.noise, self._parameters.same_player)
         self._note_recentring()
 
     def attention(self, view: SceneView) -> Map:
@@ -191,6 +193,7 @@ class Pipeline:
         blink = self._presence.follow(time, self._intake, self._selection.visits.present)
         seconds = self._intake.tracked(time, bool(raw and fits))
         if raw and fits:
+            self.sitting.see_eye(time)
             found = self._estimate(time, view, objects, scaled(raw, layout, view.layout))
             belief = self._fused.belief if self._method == "fused" else None
             blinking = bool(blink) or self._presence.reopened

@@ -12,7 +12,6 @@ from gazeplug.pipeline.settings import Settings
 DRAIN = 2.0
 """Seconds of dwell that a second away from an object takes."""
 _RUNNING, _OUT = 0.1, 0.02  # the chances at which an object's evidence begins, and below which it rests
-_COLLAPSE = 0.4  # a chance that falls by this much, as when its object is covered, is not averaged
 _ROUNDING = 1e-9
 
 
@@ -62,19 +61,24 @@ class Visits:
         self._visits: dict[int, Visit] = {}
         self.present: Visit | None = None
 
-    def weigh(self, chances: dict[int, float], seconds: float) -> None:
-        """Take `seconds` of these chances into each visit's evidence."""
+    def weigh(self, chances: dict[int, float], unsettled: float, seconds: float) -> None:
+        """Take `seconds` of these chances into each visit's evidence.
+
+        Rivals count more as far as they may be due to an `unsettled` shift, which would spoil later presses too.
+        """
         total = sum(chances.values())
         for id, chance in chances.items():
+            rivals = total - chance
+            rivals += self._p.shift_stake * min(rivals, unsettled)
             if chance > _RUNNING and id not in self._visits:
-                self._visits[id] = Visit(id, chance, total - chance)
+                self._visits[id] = Visit(id, chance, rivals)
             visit = self._visits.get(id)
             if visit and chance > _OUT and seconds:
                 visit.seen += seconds
-                collapsed = chance < visit.chance - _COLLAPSE
+                collapsed = chance < visit.chance - self._p.collapse
                 share = 1 if collapsed else min(seconds / min(visit.seen, self._p.evidence_time), 1)
                 visit.chance += share * (chance - visit.chance)
-                visit.rivals += share * (total - chance - visit.rivals)
+                visit.rivals += share * (rivals - visit.rivals)
 
     def move(
         self, time: float, estimate: Estimate, seconds: float, objects: ObjectTable

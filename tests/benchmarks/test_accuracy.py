@@ -1,22 +1,22 @@
 """The accuracy benchmark's own arithmetic, the fit's, and the hook on real gaze."""
 
-import inspect
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import real
+from benchmarks.accuracy import ratchet, real, tables
 from benchmarks.accuracy.hosts import Host
 from benchmarks.accuracy.runs import Run, topmost
 from benchmarks.accuracy.scoring import Answers, Score, figures, score, score_words
 from benchmarks.accuracy.sets import Recorded, baseline, sets
 from benchmarks.accuracy.targets import Target
 from benchmarks.fit import start, surface
-from benchmarks.fit.search import climb, descend
+from benchmarks.fit.__main__ import write
+from benchmarks.fit.search import descend
 from benchmarks.fit.start import START
 
 REPLAYED = Host(replayed=True)
@@ -44,15 +44,12 @@ def test_words_by_hand():
     assert (found["recall"], found["precision"]) == pytest.approx((2 / 3, 2 / 4))
 
 
-def test_both_searches_find_a_minimum():
+def test_the_descent_finds_a_minimum():
     def loss(p):
-        return np.log(p.aim / 0.8) ** 2 + (p.slip - 1) ** 2
+        return np.log(p.aim / 0.8) ** 2 + (p.smoothness_midpoint + 0.5) ** 2
 
-    for found in (
-        descend(START, loss, "aim", "slip"),
-        climb(START, loss, {"aim": (0.2, 0.5, 0.8, 2), "slip": range(9)}),
-    ):
-        assert (found.aim, found.slip) == pytest.approx((0.8, 1), abs=0.01)
+    found = descend(START, loss, ["aim", "smoothness_midpoint"])
+    assert (found.aim, found.smoothness_midpoint) == pytest.approx((0.8, -0.5), abs=0.01)
 
 
 def made_up_job(host):
@@ -61,24 +58,51 @@ def made_up_job(host):
 
 def test_the_response_surface_moves_the_parameter_that_matters(monkeypatch):
     monkeypatch.setattr(surface, "TARGETS", [Target("made up", "right", 0.5, 0.1)])
-    found = surface.fit_surface({"made up": [made_up_job] * 3}, START, ["memory", "slip"], [0.4], 200, bool)
+    found = surface.fit_surface({"made up": [made_up_job] * 3}, START, ["memory", "slip"], [0.4], 200)
     assert found.memory > np.exp(0.5) * START.memory and found.slip == pytest.approx(START.slip, rel=0.2)
 
 
-def test_a_step_leaves_out_what_is_not_allowed():
-    steps = dict.fromkeys(["memory", "slip", "beside", "anywhere"], 0.5)
-    found = surface.stepped(START, steps, lambda p: p.beside == START.beside)
-    assert found.memory > START.memory and found.beside == START.beside
+def test_the_fit_starts_afresh_on_just_those_parameters_that_are_marked_as_fitted():
+    marked = {each.name for each in fields(START) if each.metadata["fitted"]}
+    assert marked == {*start.WANDER, *start.FOLLOWING, *start.END_TO_END}
 
 
-def test_the_fit_starts_from_values_of_its_own():
-    assert all(f"{each.name}=" in inspect.getsource(start) for each in fields(START))
+def test_the_fit_writes_only_what_is_marked_as_fitted(tmp_path):
+    source = tmp_path / "parameters.py"
+    source.write_text("memory: float = fitted(1.0)\naim: float = by_hand(2.0)\n")
+    write(replace(START, memory=7, aim=9), [source])
+    assert source.read_text() == "memory: float = fitted(7.0)\naim: float = by_hand(2.0)\n"
+    assert list(tmp_path.iterdir()) == [source]
+
+
+@pytest.mark.parametrize(
+    ("figure", "now", "fails"),
+    [
+        ("right", [0.86, 0.8, 0.9], False),
+        ("right", [0.84, 0.8, 0.9], True),
+        ("wrong", [0.84, 0.8, 0.9], False),
+        ("wrong", [0.96, 0.9, 1], True),
+        ("raw error", [9, 8, 10], False),
+        ("error / raw", [1.02, 0.98, 1.1], False),
+        ("error / raw", [1.04, 1.01, 1.1], True),
+    ],
+)
+def test_the_ratchet_fails_past_the_kept_interval_or_when_the_tracker_alone_is_better(figure, now, fails):
+    kept = {"maze": {name: [0.9, 0.85, 0.95] for name in ("right", "wrong", "raw error")}}
+    assert bool(ratchet.faults({"maze": {figure: now}}, kept)) == fails
+
+
+def test_the_kept_figures_are_of_every_set_and_no_worse_than_the_tracker_and_the_manual_has_them(tmp_path):
+    kept = ratchet.load()
+    assert list(kept) == list(sets(tmp_path, 1)) and not ratchet.faults(kept, kept)
+    for page in tables.PAGES:
+        assert tables.filled(page.read_text("utf-8"), kept) == page.read_text("utf-8")
 
 
 def test_the_command_prints_a_set_s_figures(tmp_path):
     command = [sys.executable, "-m", "benchmarks.accuracy", "--replayed", "--data", tmp_path]
     done = subprocess.run([*command, "interface: caption"], capture_output=True, encoding="utf-8", check=True)
-    assert "interface: caption" in done.stdout and "raw error" in done.stdout
+    assert "interface: caption" in done.stdout and "figures.json" in done.stdout
 
 
 @pytest.fixture(scope="module")

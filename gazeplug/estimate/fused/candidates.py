@@ -7,7 +7,7 @@ import numpy as np
 
 from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
-from gazeplug.estimate.fused.hypotheses import Error
+from gazeplug.estimate.fused.grid import Error
 from gazeplug.estimate.fused.matrices import TANH_PER_SIGMA, Map, product
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.prior import Prior

@@ -3,17 +3,14 @@
 from gazeplug.estimate.base import chance_of
 from gazeplug.estimate.fused.parameters import Parameters
 
-_HYSTERESIS = 1.6
-_USUAL_DWELL = 0.6  # seconds
 
-
-def name(chances: dict[int, float], before: int | None) -> int | None:
+def name(chances: dict[int, float], before: int | None, p: Parameters) -> int | None:
     """The likeliest of `chances` and none. The answer `before` stands until another is clearly likelier."""
     best, top = None, chance_of(None, chances)
     for id, chance in chances.items():
         if chance > top:
             best, top = id, chance
-    return best if top > _HYSTERESIS * chance_of(before, chances) else before
+    return best if top > p.hysteresis * chance_of(before, chances) else before
 
 
 def favoured(chances: dict[int, float], id: int, odds: float) -> dict[int, float]:
@@ -24,7 +21,7 @@ def favoured(chances: dict[int, float], id: int, odds: float) -> dict[int, float
 
 def evidence(chance: float, rivals: float, dwell: float, p: Parameters) -> float:
     """An object's chance, discounted by that of other objects. A short dwell says that errors are cheap."""
-    cost = p.rival_cost * min(dwell / _USUAL_DWELL, 1) ** 2
+    cost = p.rival_cost * min(dwell / p.usual_dwell, 1) ** 2
     return chance / max(1 + (cost - 1) * rivals, chance, 1e-9)
 
 

@@ -9,10 +9,11 @@ from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
 from gazeplug.core.table import ObjectTable
 from gazeplug.estimate.base import Estimate, chance_of, contenders
-from gazeplug.estimate.fused.calibration import CalibrationFilter, Segment
+from gazeplug.estimate.fused.calibration import CalibrationFilter
 from gazeplug.estimate.fused.candidates import Posterior, posterior
 from gazeplug.estimate.fused.decision import name
-from gazeplug.estimate.fused.hypotheses import Error
+from gazeplug.estimate.fused.grid import Error
+from gazeplug.estimate.fused.likelihood import Segment
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.paths import Motion
 from gazeplug.estimate.fused.prior import Prior
@@ -24,16 +25,20 @@ SETTLED, SEGMENT = 0.13, 0.45
 _STAGGER = 0.02  # seconds for which that waits for a frame with no new view, so that none pays for both
 _MOVED = 0.6  # standard deviations by which a fixation must move before its posterior is computed anew
 _ELSEWHERE = 2.0  # degrees by which it must move before the tracker's error there is
-_KNOWN_ODDS = 300.0  # the most by which a followed marker or the recentring dot favours a calibration
-_HINT_ODDS = 6.0  # the most by which one click favours a calibration; not fitted, for want of real clicks
 
 
 class Belief(NamedTuple):
-    """What lies behind an estimate. `velocities` are those of the prior's objects, as (2, n)."""
+    """What lies behind an estimate.
+
+    Attributes:
+        velocities: those of the prior's objects, as (2, n).
+        unsettled: the chance that the likeliest hypothesis of when the tracker last moved is wrong.
+    """
 
     prior: Prior
     posterior: Posterior
     velocities: Floats
+    unsettled: float
 
 
 class Fused:
@@ -73,8 +78,9 @@ class Fused:
 
         due = self._learned + SEGMENT if self._learned >= fixation.began else fixation.began + SETTLED
         if fixation.time >= due + _STAGGER * fresh and not eye.led:
+            first = self._learned < fixation.began
             seconds, self._learned = min(fixation.time - self._learned, 2 * SEGMENT), fixation.time
-            segment = Segment((x, y), variance, prior, self._weights, self._moving, seconds)
+            segment = Segment((x, y), variance, prior, self._weights, self._moving, seconds, first)
             self.calibration.learn(segment, self._error_at((x, y)))
         found = self.posterior
         if found is None or _apart((x, y), self.reading, self.variance) > _MOVED**2:
@@ -85,11 +91,11 @@ class Fused:
                 contenders(view, objects.for_frame(view.objects), found.on),
             )
             if not eye.in_flight:
-                self.object = name(self._chances, self.object)
+                self.object = name(self._chances, self.object, self._p)
             elif chance_of(self.object, self._chances) < 0.1:  # a saccade enters nothing that it flies over
                 self.object = None
         elif self.object is None and not eye.in_flight:
-            self.object = name(self._chances, None)
+            self.object = name(self._chances, None, self._p)
 
         late, (across, down) = time - view.time, view.layout.px_per_degree
         x += found.point[0] - self.reading[0] + speed_x * late + half_x
@@ -100,7 +106,9 @@ class Fused:
 
     @property
     def belief(self) -> Belief | None:
-        return Belief(self.prior, self.posterior, self.velocities) if self.prior and self.posterior else None
+        if self.prior is None or self.posterior is None:
+            return None
+        return Belief(self.prior, self.posterior, self.velocities, 1 - self.calibration.hypotheses[0].weight)
 
     def know(self, reading: Point, target: Point, variance: Point, eye: Eye) -> None:
         """Take in that the tracker gave `reading` while the eye was at `target`, to within `variance`."""
@@ -108,7 +116,7 @@ class Fused:
         miss = np.subtract(error.corrected(reading), target)
         self._wander.observe(miss, np.add(error.variance, variance), eye.noise.wander)
         total = np.add(self._wander.given(eye.noise.wander), variance)
-        self.calibration.observe(reading, total.tolist(), target, _KNOWN_ODDS)
+        self.calibration.observe(reading, total.tolist(), target, self._p.known_odds)
 
     def hint(self, id: int) -> None:
         """Count the present fixation as probably at `id`. Held fire says no more than one shot."""
@@ -116,7 +124,7 @@ class Fused:
             for at in (self.prior.view.grid.ids == id).nonzero()[0]:
                 self._hinted, variance = self.reading, np.add(self.variance, self.prior.size[:, at] ** 2 / 12)
                 self.calibration.observe(
-                    self.reading, variance.tolist(), self.prior.centre[:, at], _HINT_ODDS
+                    self.reading, variance.tolist(), self.prior.centre[:, at], self._p.hint_odds
                 )
 
     def _see(self, prior: Prior, eye: Eye) -> None:
@@ -139,7 +147,7 @@ class Fused:
 
     def _weigh(self, reading: Point, variance: Point, prior: Prior, fixation: Fixation) -> Posterior:
         self.reading, self.variance, self._objects = reading, variance, None
-        error, odds = self._error_at(reading), self.calibration.object_odds
+        error, odds = self._error_at(reading), self.calibration.object_odds * self._p.naming_odds
         self.posterior = found = posterior(reading, variance, error, prior, self._weights, odds, self._p)
         # An object's velocity is much better known than the eye's own.
         following = (found.on + found.beside) * self._followed

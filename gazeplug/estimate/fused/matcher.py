@@ -18,7 +18,7 @@ from gazeplug.estimate.fused.filter_bank import FilterBank
 from gazeplug.estimate.fused.follower import LAGS, Follower, Sighting
 from gazeplug.estimate.fused.markers import SPEED, TURNS, Paths
 from gazeplug.estimate.fused.parameters import Parameters
-from gazeplug.eye.online.noise import WANDER_TIME, Noise
+from gazeplug.eye.online.noise import Noise
 
 # Seconds until the eye is on the path, with their prior chances: after the start, and after a turn.
 # The first are those of real eyes (Zhu et al. 2025), with room for a hand on a mouse.
@@ -29,6 +29,7 @@ _REACTION_CHANCES = np.outer([*_ONSETS.values()], [*_OVERSHOOTS.values()]).ravel
 _DELAYS = np.array([*_REACTIONS, (math.inf,) * 3]).T[:, None]  # the last stays with the object
 _SCANNING, _PURSUING = -2, -1  # the places in the bank of the two rivals that have no marker
 _SHORTEST_STEP = 0.025  # seconds; closer readings are far from independent, and are skipped
+_RECENT = 6  # readings
 _SPIKE = 3.5  # standard deviations from the last reading, beyond which one waits for the next to confirm it
 
 
@@ -59,9 +60,7 @@ class Matcher:
         self._p = p
         self._lags = follower.lags
         self._jitter = np.array(noise.jitter)[:, None] + p.following_jitter**2
-        self._drift = (
-            p.following_wander * np.array(noise.wander)[:, None] / WANDER_TIME + p.following_drift**2
-        )
+        self._drift = p.following_wander * np.array(noise.wander)[:, None] + p.following_drift**2
         self._shape = paths.origins.shape[1], len(LAGS), _DELAYS.shape[2]
         count = math.prod(self._shape) + 2
         self._jump_rates = np.full(count, p.jump_rate)
@@ -146,10 +145,16 @@ class Matcher:
         moved = np.stack(frames, 2).repeat(self._shape[2], 2)
         return np.append(self._paths.after(elapsed, moved).reshape(2, -1), np.zeros((2, 2)), 1)
 
+    def _velocity(self) -> Floats:
+        """That of the last few readings."""
+        first, last = self._readings[-_RECENT:][0], self._readings[-1]
+        return np.array([last.x - first.x, last.y - first.y]) / max(last.time - first.time, _SHORTEST_STEP)
+
     def _update(self, reading: Reading) -> None:
         p, seconds = self._p, reading.time - self._readings[-1].time
         predicted = self._predict(reading.time)
         step = predicted - self._predictions[-1]
+        step[:, _PURSUING] = self._velocity() * seconds
         self._readings.append(reading)
         self._predictions.append(predicted)
         # An eye that moves misses its target by a share of each step.

@@ -13,8 +13,6 @@ STEP = 0.1
 """Seconds over which gaze is averaged for one step of a path."""
 _FASTEST = 60.0  # degrees a second; an object that moves faster has jumped
 _OCCLUDED = 1 / 3  # an area that doubles or halves in a step was covered or uncovered, which moves its centre
-_DRIFT = 0.1**2  # the variance of a step of an eye that is still
-_JUMPS, _JUMP = 0.25, 2.5  # the odds that a step is a saccade, and the scale of those in degrees
 
 
 def log_odds(steps: Floats, paths: Floats, noise: Floats, p: Parameters) -> Floats:
@@ -23,9 +21,9 @@ def log_odds(steps: Floats, paths: Floats, noise: Floats, p: Parameters) -> Floa
     `noise` is the variance of the jitter in a step. Either way a step may be a saccade or a jump of the
     tracker instead, which then says nothing: so a glance at a target is not taken for following it.
     """
-    still = noise * p.path_noise + _DRIFT
+    still = noise * p.path_noise + p.path_drift**2
     moving = still + p.slip**2 * (paths[0] ** 2 + paths[1] ** 2)
-    jump = _JUMPS * _student(steps, np.full_like(still, _JUMP**2))
+    jump = p.path_jumps * _student(steps, np.full_like(still, p.path_jump**2))
     return np.log((_student(steps - paths, moving) + jump) / (_student(steps, still) + jump))
 
 

@@ -19,8 +19,6 @@ from gazeplug.estimate.fused.parameters import Parameters
 
 DETAIL_INTERVAL = 0.35
 """Seconds for which the detail that was found in one view serves later ones."""
-_FOVEA = math.pi  # square degrees that are added to each area, since no eye rests on a point
-_WALKING = 1.0  # degrees a second at which an object counts as half moving
 
 
 class _Detail(NamedTuple):
@@ -56,7 +54,7 @@ class Prior:
         self.size = (box[2:] - box[:2]) * cells.per_pixel
         self.scatter = (p.scatter * self.size) ** 2 + p.aim**2
         self.area = grid.area * cells.pixel_area
-        self.weight = (self.area + _FOVEA) ** p.size_exponent * (own if semantic is None else own * semantic)
+        self.weight = (self.area + p.fovea) ** p.size_exponent * (own if semantic is None else own * semantic)
 
         found = earlier._detail if earlier and earlier.cells is cells else None
         fresh = not earlier or view.saliency is not earlier.view.saliency  # and so it fits these ids
@@ -83,7 +81,7 @@ class Prior:
     def in_motion(self, velocity: Floats) -> tuple[Floats, Floats]:
         """The weights at (2, n) degrees a second, and how far each object is moving, from 0 to 1."""
         squared = velocity[0] ** 2 + velocity[1] ** 2
-        moving = squared / (squared + _WALKING**2)
+        moving = squared / (squared + self._p.moving_speed**2)
         return self.weight * (1 + self._p.moving_gain * moving), moving
 
     def beside(self, place: Point, variance: Point) -> Floats:
@@ -110,5 +108,5 @@ class Prior:
             return _Detail(view.time, None, 0.0, 0.0)
         found, clutter = self.cells.detail(view, self.centre, p.salient_contrast)
         # All of it together draws the eye as an object of its area would.
-        density = p.salient * (float(found.sum()) * self.cells.area + _FOVEA) ** (p.size_exponent - 1)
+        density = p.salient * (float(found.sum()) * self.cells.area + p.fovea) ** (p.size_exponent - 1)
         return _Detail(view.time, found * density, clutter, clutter * density)

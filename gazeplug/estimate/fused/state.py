@@ -10,7 +10,6 @@ from gazeplug.estimate.fused.calibration import CalibrationFilter
 from gazeplug.eye.online.noise import Noise
 
 VERSION = 1
-_SAME_PLAYER = 0.7  # the chance that a saved state still holds: too little to press one of two neighbours
 _LIMITS = {
     "offset": (-180, 180),
     "offset_sd": (0, 180),
@@ -23,12 +22,12 @@ _LIMITS = {
 def save_state(calibration: CalibrationFilter, noise: Noise) -> dict[str, Any]:
     """Pairs are for x and y, in degrees."""
     jitter = np.sqrt(noise.jitter).clip(*_LIMITS["jitter"])
-    state = dict(zip(_LIMITS, [*calibration.hypotheses.moments(calibration.table), jitter], strict=True))
+    state = dict(zip(_LIMITS, [*calibration.grid.moments(calibration.table), jitter], strict=True))
     pairs = {name: [round(value, 4) for value in values.tolist()] for name, values in state.items()}
     return {"version": VERSION, **pairs, "autocorrelation": round(noise.autocorrelation, 4)}
 
 
-def load_state(state: object, calibration: CalibrationFilter, noise: Noise) -> None:
+def load_state(state: object, calibration: CalibrationFilter, noise: Noise, same_player: float) -> None:
     """Nothing changes unless all of `state` is valid."""
     if not isinstance(state, Mapping) or "version" not in state:
         raise InputError(f"state is {state!r:.80}; it must be a dict from hook.save_state().")
@@ -39,8 +38,8 @@ def load_state(state: object, calibration: CalibrationFilter, noise: Noise) -> N
         for name, limits in _LIMITS.items()
     )
     autocorrelation = number("state['autocorrelation']", state.get("autocorrelation"), -1, 1)
-    at = calibration.hypotheses
+    at = calibration.grid
     # Nobody sits down in quite the same place twice, and this may be somebody else.
     saved = at.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
-    calibration.restart(_SAME_PLAYER * saved + (1 - _SAME_PLAYER) * at.prior)
+    calibration.restart(same_player * saved + (1 - same_player) * at.prior)
     noise.assume((jitter.item(0) ** 2, jitter.item(1) ** 2), autocorrelation)

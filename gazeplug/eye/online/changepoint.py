@@ -13,14 +13,13 @@ from typing import NamedTuple
 
 from gazeplug.core.focus import State
 from gazeplug.core.samples import Point
-from gazeplug.eye.online.noise import WANDER_TIME, Noise
+from gazeplug.eye.online.noise import Noise
 from gazeplug.eye.online.parameters import EyeParameters
 
 SHORTEST_STEP = 0.012
 """Seconds. Faster samples are averaged, so that cost and behaviour do not depend on the rate."""
 _HYPOTHESES = 4
-_SWITCH_RATE = 1.5  # changes between fixation and pursuit in a second, with no saccade between
-_STEADY_PURSUIT = 16.0  # seconds in which a pursuit's velocity changes by as much as its usual speed
+_REST = 0.6  # seconds of one fixation that show whether the tracker wanders
 _SLOWEST_PURSUIT = 1.5  # degrees a second
 
 
@@ -82,7 +81,7 @@ class Eye:
         self.path: deque[tuple[float, float, float]] = deque(maxlen=160)
         self._runs: list[_Run] = []
         self._latest = (-math.inf, 0.0, 0.0)
-        self._closed = -math.inf
+        self._closed = self._rest_noted = -math.inf
         self._bin = (0, 0.0, 0.0, 0.0)
 
     def add(self, time: float, x: float, y: float) -> None:
@@ -132,6 +131,9 @@ class Eye:
         for run in runs:
             run.weight /= total
         self.fixation = fixation = self._summary(time)
+        rested = time - fixation.began >= _REST and fixation.moving < 0.5 and not self.led
+        if rested and time - self._rest_noted >= _REST / 4:
+            self._note_rest(time)
         jumping = before is not None and fixation.began == time
         self.in_flight = jumping and self.state == "saccade" and step < 2 * SHORTEST_STEP
         if jumping:
@@ -142,12 +144,18 @@ class Eye:
                 "pursuit" if moving and math.hypot(*fixation.velocity) > _SLOWEST_PURSUIT else "fixation"
             )
 
+    def _note_rest(self, time: float) -> None:
+        self._rest_noted = time
+        path = self.since(time - _REST)
+        if len(path) >= 4:
+            self.noise.learn_rest(path[len(path) // 2 :], path[: len(path) // 2])
+
     def _follow(self, run: _Run, time: float, step: float, x: float, y: float) -> float:
         """Update a hypothesis with a reading, and return the density that it gave that reading."""
         p, (wander_x, wander_y) = self._p, self.noise.wander
         run.x, still_x, moving_x = _kalman(run.x, x, step, self.noise.jitter[0], wander_x, p)
         run.y, still_y, moving_y = _kalman(run.y, y, step, self.noise.jitter[1], wander_y, p)
-        still = run.still + min(_SWITCH_RATE * step, 1) * ((1 - p.pursuit_share) - run.still)
+        still = run.still + min(p.switch_rate * step, 1) * ((1 - p.pursuit_share) - run.still)
         if_still, if_moving = still * still_x * still_y, (1 - still) * moving_x * moving_y + 1e-300
         run.still = if_still / (if_still + if_moving)
         run.count = run.count * math.exp(-step / p.averaging_time) + 1
@@ -175,14 +183,14 @@ def _kalman(
 ) -> tuple[Filter, float, float]:
     """One step of a filter, with the reading's density if the eye is still and if it is moving."""
     position, velocity, pp, pv, vv = axis
-    drift = 2 * wander * min(step / WANDER_TIME, 1)
+    drift = p.wander_rate * wander * min(step, 1)
     # A still eye is the same filter, given that the velocity is zero.
     still = _normal(reading - position + pv / vv * velocity, pp - pv * pv / vv + drift + jitter)
     error = reading - position - velocity * step
     pp, pv, vv = (
         pp + step * (2 * pv + step * vv) + drift,
         pv + step * vv,
-        vv + p.pursuit_speed**2 / _STEADY_PURSUIT * step,
+        vv + p.pursuit_speed**2 / p.pursuit_time * step,
     )
     total = pp + jitter
     position, velocity = reading - jitter / total * error, velocity + pv / total * error

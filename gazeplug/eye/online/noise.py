@@ -1,18 +1,23 @@
 """A tracker's noise, learned from the steps between its readings. Everything here is in degrees."""
 
 import math
+from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 from gazeplug.core.samples import Point
 from gazeplug.eye.online.parameters import EyeParameters
 
-WANDER_TIME = 1.0
-"""Seconds in which wander forgets itself: about a fixation's, since most of it depends on the place."""
 _LEAST_JITTER = 0.04**2
 _SACCADE = 10.0  # a squared step, in variances, above which it is probably no noise
 _FIRST_STEPS, _STEPS = 4, 120  # the pseudo-count of the first value, and how many steps are remembered
 _TYPICAL = -0.3  # `autocorrelation` is near -0.35 for white noise, and above -0.15 for a smoothed error
 _FIRST_PAIRS, _PAIRS = 40, 300  # the same for it
+_FIRST_RESTS, _RESTS = 10, 100  # and for long fixations
+_LEAST_SHARE = 0.15
+
+Reading = tuple[float, float, float]
+"""Time, x and y."""
 
 
 class Noise:
@@ -27,6 +32,9 @@ class Noise:
     def __init__(self, accuracy: Point, parameters: EyeParameters) -> None:
         self._p, self._accuracy = parameters, math.sqrt(accuracy[0] * accuracy[1])
         self._last: Point | None = None
+        # The share of the expected wander that long fixations have shown, and the same within its limits.
+        self._seen_share = self._confirmed = 1.0
+        self._rests = _FIRST_RESTS
         x, y = (min(0.6 * value, 0.6) ** 2 + _LEAST_JITTER for value in accuracy)
         self.assume((x, y), _TYPICAL)
 
@@ -51,11 +59,25 @@ class Noise:
         jitter_x, jitter_y = jitter_x * (1 + rate * (xx - 1)), jitter_y * (1 + rate * (yy - 1))
         self._set(max(jitter_x, _LEAST_JITTER), max(jitter_y, _LEAST_JITTER), autocorrelation)
 
+    def learn_rest(self, earlier: Sequence[Reading], later: Sequence[Reading]) -> None:
+        """Take in a long fixation's two halves. If only jitter tells them apart, there is little wander."""
+        excess = 0.0
+        for axis in (0, 1):
+            step = fmean(each[axis + 1] for each in later) - fmean(each[axis + 1] for each in earlier)
+            excess += step**2 - self.jitter[axis] * (1 / len(earlier) + 1 / len(later))
+        expected = self._p.wander_at_rest * sum(self.wander) / self._confirmed
+        self._rests = min(self._rests + 1, _RESTS)
+        self._seen_share += (min(excess / expected, _SACCADE) - self._seen_share) / self._rests
+        self._confirmed = min(max(self._seen_share, _LEAST_SHARE), 1)
+        self._set(*self.jitter, self.autocorrelation)
+
     def _set(self, x: float, y: float, autocorrelation: float) -> None:
-        self.jitter, self.autocorrelation, p = (x, y), autocorrelation, self._p
+        p = self._p
+        self.jitter = x, y
+        self.autocorrelation = autocorrelation
         self.wander: Point = (
-            wander(x, self._accuracy, autocorrelation, p),
-            wander(y, self._accuracy, autocorrelation, p) * p.wander_vertical,
+            self._confirmed * wander(x, self._accuracy, autocorrelation, p),
+            self._confirmed * wander(y, self._accuracy, autocorrelation, p) * p.wander_vertical,
         )
 
 

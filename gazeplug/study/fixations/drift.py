@@ -10,19 +10,22 @@ import numpy as np
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Point
 from gazeplug.estimate.base import SIGMA_PER_ACCURACY
-from gazeplug.estimate.fused.calibration import CalibrationFilter, Segment
+from gazeplug.estimate.fused.calibration import CalibrationFilter
+from gazeplug.estimate.fused.likelihood import Segment
 from gazeplug.estimate.fused.parameters import DEFAULTS
 from gazeplug.estimate.fused.prior import Prior
 from gazeplug.eye.online.changepoint import SHORTEST_STEP, Eye
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations.pairs import Pairs, eye_in_degrees
-from gazeplug.study.fixations.shifts import Shifts
 
 STEP = 1.0
 """Seconds between the rows of a `Drift`."""
 _FOLLOWS = 0.25  # `CalibrationFilter.object_odds` below which the gaze does not follow the objects
+_EXPLAINS = 0.5  # and that below which it follows them too little to show a shift, or a misstated accuracy
 _CLEAR = 1.5  # standard deviations from none, below which an offset or a gain cannot be told from a habit
-_AT_ONCE = replace(DEFAULTS, memory=math.inf, shift_rate=DEFAULTS.shift_rate / 10)
+# Nothing need fade in hindsight. An export's accuracy is seldom measured, so at first it is trusted little.
+_FREE = replace(DEFAULTS, memory=math.inf, misstated=0.3, shift_share=1)
+_CAUTIOUS = replace(DEFAULTS, memory=math.inf, shift_rate=0)
 _SLOT = 1.5  # seconds; only the longest fixation segment that begins in each is used, to save time
 _LEAST_SLOTS = 200  # a short recording needs all of its evidence
 _NOISE_SECONDS = 8.0  # of gaze from the middle of a recording, which give the tracker's noise
@@ -69,35 +72,62 @@ def find_drift(recording: Recording, pairs: Pairs) -> Drift:
     if not len(pairs.start):
         return NO_CLUE
     accuracy: Point = pairs.error.item(0, 0), pairs.error.item(0, 1)
-    known, shifts, calibration = (
-        _chosen(recording, pairs, accuracy),
-        Shifts(),
-        CalibrationFilter(accuracy, _AT_ONCE),
-    )
-    for segment in _segments(recording, known, saliency=False):
-        shifts.add(segment)
-    moved = shifts.found()
-    for segment, shift in zip(_segments(recording, known, saliency=True), moved, strict=True):
-        x, y = np.subtract(segment.reading, shift).tolist()
-        calibration.learn(segment._replace(reading=(x, y)), calibration.error((x, y)))
+    known = _chosen(recording, pairs, accuracy)
+    filtered, object_odds = _filtered(recording, known, CalibrationFilter(accuracy, _FREE))
+    if object_odds < _EXPLAINS:  # among many objects, some stretches of gaze fit some offset by chance
+        filtered, object_odds = _filtered(recording, known, CalibrationFilter(accuracy, _CAUTIOUS))
+    offset, sigma, gain = np.array([each[2:] for each in _traced_back(filtered)]).swapaxes(0, 1)
 
-    start, gain, gain_sigma = (
-        calibration.error((0, 0)),
-        *calibration.hypotheses.moments(calibration.table)[2:],
-    )
-    offset, sigma = np.array(start.median), np.sqrt(start.variance)
-    clear = np.hypot(*(offset / sigma)) > _CLEAR
-    if not clear and calibration.object_odds < _FOLLOWS:
+    clear = np.hypot(*(offset / sigma).T)[:, None] > _CLEAR
+    if not clear.any() and object_odds < _FOLLOWS:
         return NO_CLUE
-    gain = gain * (abs(gain) > _CLEAR * gain_sigma)
+    error = np.sqrt(known.variance + sigma**2 + ~clear * offset**2) / SIGMA_PER_ACCURACY
     time = np.arange(STEP / 2, max(recording.end - recording.start, STEP), STEP)
-    error = np.sqrt(known.variance + sigma**2 + (0 if clear else offset**2)) / SIGMA_PER_ACCURACY
-    offset = _interpolated(time, known.time, offset * clear + moved * (1 - gain))
-    gain, error = np.tile(gain, (len(time), 1)), _interpolated(time, known.time, error)
+    offset, gain, error = (_interpolated(time, known.time, each) for each in (offset * clear, gain, error))
     middle = (
         recording.size_at(time + recording.start) / recording.px_per_degree_at(time + recording.start) / 2
     )
     return Drift(time, offset, gain, middle, error)
+
+
+class _Filtered(NamedTuple):
+    """The likeliest hypothesis at `time` on the filter's clock: when the tracker last moved, and to where."""
+
+    time: float
+    began: float
+    offset: Floats
+    sigma: Floats
+    gain: Floats
+
+
+def _filtered(
+    recording: Recording, chosen: "_Chosen", calibration: CalibrationFilter
+) -> tuple[list[_Filtered], float]:
+    """After each segment; and the median of the player's odds of looking at objects."""
+    filtered, odds = [], []
+    for segment in _segments(recording, chosen):
+        calibration.learn(segment, calibration.error(segment.reading))
+        filtered.append(_likeliest(calibration))
+        odds.append(calibration.object_odds)
+    return filtered, float(np.median(odds))
+
+
+def _likeliest(calibration: CalibrationFilter) -> _Filtered:
+    epoch, grid = calibration.hypotheses[0].epoch, calibration.grid
+    centre = grid.error(epoch.table, (0, 0))
+    gain, gain_sigma = grid.moments(epoch.table)[2:]
+    clear_gain = gain * (abs(gain) > _CLEAR * gain_sigma)
+    return _Filtered(
+        calibration.time, epoch.began, np.array(centre.median), np.sqrt(centre.variance), clear_gain
+    )
+
+
+def _traced_back(filtered: list[_Filtered]) -> list[_Filtered]:
+    """What is known at the end of each stretch between two moves holds for all of it."""
+    smoothed = [filtered[-1]]
+    for each in filtered[-2::-1]:
+        smoothed.append(smoothed[-1] if each.time > smoothed[-1].began else each)
+    return smoothed[::-1]
 
 
 class _Chosen(NamedTuple):
@@ -130,10 +160,10 @@ def _chosen(recording: Recording, pairs: Pairs, accuracy: Point) -> _Chosen:
     return _Chosen(start + duration / 2, pairs.view[middle], pairs.centre[middle], variance, seconds)
 
 
-def _segments(recording: Recording, chosen: _Chosen, saliency: bool) -> Iterator[Segment]:
+def _segments(recording: Recording, chosen: _Chosen) -> Iterator[Segment]:
     columns = chosen.centre.tolist(), chosen.variance.tolist(), chosen.seconds.tolist()
     for view, (x, y), noise, lasted in zip(
-        recording.views(chosen.view, saliency=saliency), *columns, strict=True
+        recording.views(chosen.view, saliency=True), *columns, strict=True
     ):
         prior = Prior(view, DEFAULTS)
         (half_x, half_y), velocity = prior.cells.middle, view.screen_velocity.T * prior.cells.per_pixel

@@ -37,7 +37,8 @@ class FixationOptions(NamedTuple):
         drift: whether to correct the tracker's drift.
         crosshair: a point in fractions of the frame that stands in for gaze.
         cut: which parts of a recording count. Drift is found from all of it.
-        tolerance: degrees within which a fixation is on an object; by default the tracker's accuracy.
+        tolerance: degrees within which a fixation is on an object; by default the tracker's accuracy,
+            or what is left of it once an offset has been corrected.
     """
 
     filter: Filter = "pursuit"
@@ -111,9 +112,11 @@ def fixations_of(recording: Recording, options: FixationOptions) -> ObjectFixati
         pairs = gaze_pairs(recording, options.filter)
     else:
         pairs = crosshair_pairs(recording, options.crosshair)
-    error = float(pairs.error.max(initial=0))  # as stated, so that it does not depend on the scene
+    error = float(pairs.error.max(initial=0))
     drift = find_drift(recording, pairs) if pairs.events else NO_CLUE
     pairs = drift.corrected(pairs) if options.drift else pairs
+    if options.drift and drift.offset.any():  # the stated error held the offset that has been taken off
+        error = float(np.median(pairs.error, 0).max())
     tolerance = max(error, _LEAST_TOLERANCE) if options.tolerance is None else options.tolerance
     segment, spans, times = (
         pairs.segment,

@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import logistic, multivariate_t, norm
 
-from gazeplug.estimate.fused.calibration import CalibrationFilter, Segment
+from gazeplug.estimate.fused.calibration import CalibrationFilter
 from gazeplug.estimate.fused.candidates import posterior
 from gazeplug.estimate.fused.decision import evidence, favoured, name, stricter
-from gazeplug.estimate.fused.habits import Kind
-from gazeplug.estimate.fused.hypotheses import Hypotheses
+from gazeplug.estimate.fused.grid import ErrorGrid
+from gazeplug.estimate.fused.habits import Evidence, Kind, Looked
+from gazeplug.estimate.fused.likelihood import Segment
 from gazeplug.estimate.fused.parameters import DEFAULTS as P
 from gazeplug.estimate.fused.paths import log_odds
 from gazeplug.estimate.fused.prior import Prior
@@ -46,15 +47,34 @@ def test_each_chance_is_bayes_rule_on_every_pixel_averaged_over_the_calibrations
     assert found.on == pytest.approx(expected, abs=0.01) and expected.min() > 0.02
 
 
+@pytest.mark.parametrize("reading", [(0.5, 0.4), (0.9, -0.6), (-1.2, 0.2), (6, 5)])
+def test_the_point_is_the_posterior_mean_over_every_pixel(reading):
+    scene = view(0, {1: (400, 300, 24), 2: (560, 250, 36)}, saliency=np.zeros((8, 8), "f4"))
+    prior, variance = Prior(scene, P), (0.3, 0.2)
+    error = CalibrationFilter((0.3, 0.3), P).error(reading)
+    found = posterior(reading, variance, error, prior, prior.weight, 1, P)
+
+    xs, ys = (np.arange(2, 800, 4) - 400) / DEGREE, (np.arange(2, 600, 4) - 300) / DEGREE
+    place, spread = error.corrected(reading), np.add(variance, error.variance)
+    density = np.full((len(ys), len(xs)), prior.ground + (prior.weight * prior.beside(place, spread)).sum())
+    for at, weight in enumerate(prior.weight):
+        across, down = map(norm.pdf, (xs, ys), prior.centre[:, at], np.sqrt(prior.scatter[:, at]))
+        density += weight * P.centred * np.outer(down, across)
+        density += weight * (1 - P.centred) / prior.area[at] * (scene.grid.cells == at + 1)
+    density *= np.outer(norm.pdf(ys, place[1], spread[1] ** 0.5), norm.pdf(xs, place[0], spread[0] ** 0.5))
+    mean = np.array([density.sum(0) @ xs, density.sum(1) @ ys]) / density.sum()
+    assert found.point == pytest.approx(mean, abs=0.08)
+    assert (np.hypot(*(mean - place)) > 0.3) == (reading != (6, 5))
+
+
 @pytest.mark.parametrize("size", [(0.5, 0.5), (2, 6)])
 def test_any_number_of_looks_at_one_kind_is_one_observation_as_sharp_as_the_kind_is_small(size):
-    at = Hypotheses((1.5, 1.5), replace(P, shift_rate=0))
-    kind, logs = Kind(at, P, size, 0.25), []
-    kind.places = 200
+    at = ErrorGrid((1.5, 1.5), P)
+    evidence, logs = Evidence.none(Kind(at, P, size, 0.25), 0, at.wide), []
     likelihood = 1 + 10 * np.outer(*(norm.pdf(at.offset[axis], (0, 2)[axis], 0.3) for axis in (1, 0)))
     for _ in range(200):
-        kind.learn(likelihood.astype("f4"))
-        logs.append(kind.log)
+        evidence = evidence.after(Looked(np.log(likelihood, dtype="f4"), None, 1, 1), 0, at.wide)
+        logs.append(evidence.log_offset)
     assert np.abs(logs[-1] - logs[50]).max() < 0.1 and np.ptp(logs[-1]) < 12
     down = np.exp(logs[-1][:, abs(at.offset[0]).argmin()])
     none, looked = down[abs(at.offset[1]).argmin()], down[abs(at.offset[1] - 2).argmin()]
@@ -77,9 +97,9 @@ def test_the_log_odds_of_following_are_those_of_two_student_densities():
 
 
 def test_the_decision_by_hand():
-    p = replace(P, rival_cost=4, asking_price=0.1)
-    assert [name({1: 0.5, 2: 0.4}, before) for before in (None, 1, 2)] == [1, 1, 2]
-    assert name({1: 0.7, 2: 0.3}, 2) == 1 and name({1: 0.2}, 1) is None
+    p = replace(P, rival_cost=4, hysteresis=1.6, asking_price=0.1)
+    assert [name({1: 0.5, 2: 0.4}, before, p) for before in (None, 1, 2)] == [1, 1, 2]
+    assert name({1: 0.7, 2: 0.3}, 2, p) == 1 and name({1: 0.2}, 1, p) is None
     assert evidence(0.8, 0, 0.6, p) == 0.8 and evidence(0.8, 0.2, 2, p) == pytest.approx(0.5)
     assert evidence(0.8, 0.2, 0.3, p) == pytest.approx(0.8)
     assert [stricter(each, 1, p) for each in (0, 0.5, 1)] == pytest.approx([0, 0.8, 1])

@@ -23,11 +23,7 @@ def right(play, fixations):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_drift_is_found_and_taken_off(tmp_path, fault):
     play = Playtest(2, error=FAULTS[fault])
-    # An offset that is there from the start can be told from a habit only if the tracker owns up to it.
-    tracker = Tracker("any", (2, 2) if fault == "bad from the start" else (0.5, 0.5))
-    fixations = read_fixations(
-        play.record(tmp_path / "a.gaze", 32, tracker=tracker), FixationOptions(tolerance=0.5)
-    )
+    fixations = read_fixations(play.record(tmp_path / "a.gaze", 32), FixationOptions(tolerance=0.5))
     true = np.array([FAULTS[fault](t) for t in fixations.drift.time])
     assert np.hypot(*(fixations.drift.offset - true).T).mean() < 0.4
     assert errors(fixations.drift)[0] == pytest.approx(np.hypot(*true.T), abs=0.9)

@@ -1,18 +1,22 @@
-"""The eye filter and the tracker's wander, from runs whose true gaze is known."""
+"""The tracker's wander, by maximum likelihood on runs whose true gaze is known."""
 
 import math
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+from scipy.signal import lfilter
 from scipy.stats import t
 
+from benchmarks.accuracy import interfaces, real
 from benchmarks.accuracy.runs import Run
-from benchmarks.fit.search import climb, descend
+from benchmarks.fit.search import descend
+from benchmarks.fit.start import WANDER
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.eye.online.changepoint import Eye
 from gazeplug.eye.online.noise import wander
 
 _ROWS = 6000  # of each set
-Sets = dict[str, list[Run]]
 
 
 def _aim(run: Run) -> np.ndarray:
@@ -38,25 +42,28 @@ def _filtered(runs: list[Run], p: Parameters) -> np.ndarray:
     return np.array(table).T
 
 
-def fit_filter(sets: Sets, p: Parameters) -> Parameters:
-    """The least mean log error."""
+def _sets(data: Path) -> list[list[Run]]:
+    """Resting, scanning and pursuing eyes, seen by cameras, by smoothed cameras and by better trackers."""
+    resting = [interfaces.perfect(interfaces.buttons, seed, 40)[0] for seed in range(19)]
+    scanning, pursuing = real.photographs(data, 0), real.game(data, "billiards", 0)
+    cameras = [
+        real.with_errors(runs, data, kind, 0)
+        for runs in (resting, scanning, pursuing)
+        for kind in real.ACCURACY
+    ]
+    smoothed = [
+        [replace(run, raw=run.true + lfilter([0.3], [1, -0.7], run.raw - run.true, axis=0)) for run in runs]
+        for runs in cameras[:2]
+    ]
+    lab = [replace(run, accuracy=(0.5, 0.5)) for run in pursuing]
+    white = [real.with_good_tracker(scanning, accuracy) for accuracy in ((0.24, 0.24), (0.7, 1.1))]
+    white.append([interfaces.NO_OFFSET["menu"](seed) for seed in range(12)])
+    return [*cameras, *smoothed, lab, *white, real.targets(data, 0)]
 
-    def loss(p: Parameters) -> float:
-        return np.mean([np.log(np.hypot(*_filtered(runs, p)[:2]) + 0.1).mean() for runs in sets.values()])
 
-    choices = {
-        "saccade_rate": (1, 2, 3, 5, 8),
-        "saccade_amplitude": (1, 1.5, 2.5, 4, 6),
-        "averaging_time": (0.1, 0.14, 0.2, 0.3, 0.45, 0.7),
-        "pursuit_share": (0.01, 0.03, 0.1, 0.2, 0.35),
-        "pursuit_speed": (2.5, 4, 6, 8, 12),
-    }
-    return climb(p, loss, choices)
-
-
-def fit_wander(sets: Sets, p: Parameters) -> Parameters:
-    """Maximum likelihood of what the filter leaves."""
-    tables = [_filtered(runs, p)[:, ::3] for runs in sets.values()]
+def fit(data: Path, p: Parameters) -> Parameters:
+    """The likelihood is of what the eye filter leaves."""
+    tables = [_filtered(runs, p)[:, ::3] for runs in _sets(data)]
 
     def loss(p: Parameters) -> float:
         total = 0.0
@@ -65,4 +72,4 @@ def fit_wander(sets: Sets, p: Parameters) -> Parameters:
             total -= t.logpdf(table[:2], 5, scale=np.sqrt(0.8 * (table[2:4] + slow))).mean()
         return total / len(tables)
 
-    return descend(p, loss, "wander wander_vertical", "wander_by_autocorrelation")
+    return descend(p, loss, list(WANDER))

@@ -1,8 +1,8 @@
-"""The hypotheses of a tracker's offset and gain, on a grid.
+"""A grid of the tracker's possible offsets and gains.
 
 true = reading - offset - gain × reading, in degrees from the frame's centre. Unlike a Gaussian, a grid can
-hold two explanations at once, as it must when objects look alike. A table has a row for each hypothesis of
-y and a column for each of x; within an axis, offsets vary fastest.
+hold two explanations at once, as it must when objects look alike. A table has a row for each offset and gain
+of y and a column for each of x; within an axis, offsets vary fastest.
 """
 
 from typing import NamedTuple
@@ -15,8 +15,9 @@ from gazeplug.estimate.fused.matrices import Map
 from gazeplug.estimate.fused.parameters import Parameters
 
 OFFSETS = 23
-GAINS = np.array([-2.4, -1.1, 0.0, 1.0])  # in standard deviations; poor trackers shrink the gaze
-_CALIBRATED_POWER = 4  # how steeply the odds of a good calibration fall with the stated accuracy
+GAINS = np.array([-0.27, -0.16, -0.07, 0.0, 0.06])  # poor trackers shrink the gaze
+_GAIN_EDGES = np.array([-0.5, *(GAINS[1:] + GAINS[:-1]) / 2, 0.2])
+_GAIN_VARIANCE = 0.07**2 / 12  # that which a gain other than 0 stands for
 _INDEX = np.arange(OFFSETS, dtype=np.float32)
 _QUANTILES, _PLAUSIBLE = np.array([0.1, 0.5, 0.9]), np.array([0.002, 0.998])
 
@@ -40,43 +41,58 @@ class Error(NamedTuple):
         return reading[0] - self.median[0], reading[1] - self.median[1]
 
 
-class Hypotheses:
-    """Those for a tracker that states `accuracy`. Arrays have a first axis for x and y.
+class ErrorGrid:
+    """The grid for a tracker that states `accuracy`. Arrays have a first axis for x and y.
 
     Attributes:
         offsets, widths, edges: the distinct offsets and their cells.
-        offset, gain: of each hypothesis.
-        prior: the table before any evidence: a mixture of a calibrated tracker, one that is off, and `wide`.
-        wide: the table after a shift of the head.
+        offset, gain: of each point along an axis.
+        prior: the table before any evidence. The tracker is calibrated, or off, or worse than it states.
+        wide: the table after the tracker has moved.
     """
 
     def __init__(self, accuracy: Point, p: Parameters) -> None:
         stated = np.array(accuracy)[:, None]
-        sigma, gain_sigma = stated * p.offset_scale, np.minimum(stated * p.gain_scale, 0.2)
+        sigma = stated * p.offset_scale
+        gain_sigma = np.minimum(stated * p.gain_scale, 0.2)
+
         # The offsets are closest together near zero, where a good tracker needs it.
         fine = np.clip(0.7 * sigma, 0.3, 3)
         steps = np.linspace(-1, 1, 2 * OFFSETS + 1) * np.arcsinh(np.maximum(3 * sigma, 7) / fine)
-        self.edges, self.offsets = fine * np.sinh(steps[:, ::2]), fine * np.sinh(steps[:, 1::2])
-        self.widths, self._gains = np.diff(self.edges), GAINS * gain_sigma
+        self.edges = fine * np.sinh(steps[:, ::2])
+        self.offsets = fine * np.sinh(steps[:, 1::2])
+        self.widths = np.diff(self.edges)
         self._sites = np.array([self.offsets, self.widths**2 / 12], np.float32)
         self.offset = np.tile(self.offsets, len(GAINS)).astype(np.float32)
-        self.gain = self._gains.repeat(OFFSETS, 1).astype(np.float32)
-        self._discretisation = np.tile(self.widths**2 / 12, len(GAINS)).astype(np.float32)
-        self._gain_discretisation = (gain_sigma**2 / 12).astype(np.float32)
-        odds = (p.calibrated_accuracy**2 / stated.prod()) ** (_CALIBRATED_POWER / 2)
+        self.gain = np.array([GAINS, GAINS], np.float32).repeat(OFFSETS, 1)
+        self._offset_variance = np.tile(self._sites[1], len(GAINS))
+        self._gain_variance = (self.gain != 0) * np.float32(_GAIN_VARIANCE)
+
         calibrated = self.normal(0.0, sigma * p.calibrated_scale, 0.0, gain_sigma * 0.4)
         off = self.normal(0.0, sigma, -0.7 * gain_sigma, gain_sigma)
-        self.wide = self.normal(0.0, np.hypot(sigma, p.beside_spread), -0.3 * gain_sigma, gain_sigma)
-        prior = (odds * calibrated + off) / (1 + odds) + p.shift_rate * self.wide
+        # A picture that shrinks towards a corner has a large offset too.
+        shrinking = GAINS[GAINS < 0].tolist()
+        scaled = np.mean(
+            [self.normal(0.0, np.hypot(sigma, 3 - 10 * each), each, 0.02) for each in shrinking], 0
+        )
+        moved = self.normal(0.0, np.hypot(sigma, p.shift_size), -0.3 * gain_sigma, gain_sigma)
+        self.wide: Map = (1 - p.scaled) * moved + p.scaled * scaled
+        odds = (p.calibrated_accuracy**2 / stated.prod()) ** (p.calibrated_power / 2)
+        prior = (odds * calibrated + off) / (1 + odds) + p.misstated * self.wide
         self.prior: Map = (prior / prior.sum()).astype(np.float32)
 
     def normal(self, *moments: Floats | float) -> Map:
-        """The table of independent Gaussians: the offset's mean and deviation, then the gain's, as (2, 1)."""
+        """The table with this mean and deviation of the offset, and then of the gain, each as (2, 1).
+
+        The offset is Gaussian, and the gain has Student's t with four degrees of freedom.
+        """
         offset, offset_sigma, gain, gain_sigma = moments
         spread = offset_sigma**2 + self.widths**2 / 12
         offsets = _normalised(np.log(self.widths**2 / spread) / 2 - (self.offsets - offset) ** 2 / spread / 2)
-        gains = _normalised(-3 * np.log1p(((self._gains - gain) / gain_sigma) ** 2 / 5))
-        across, down = (gains[:, :, None] * offsets[:, None]).reshape(2, -1)
+        z = (_GAIN_EDGES - gain) / gain_sigma
+        cumulative = z / np.sqrt(z**2 + 4) * (1 + 2 / (z**2 + 4))
+        gains = _normalised(np.log(np.maximum(np.diff(cumulative), 1e-12)))
+        across, down = (gains[..., None] * offsets[:, None]).reshape(2, -1)
         return np.outer(down, across).astype(np.float32)
 
     def moments(self, table: Map) -> Floats:
@@ -90,16 +106,14 @@ class Hypotheses:
         return np.array([offset, offset_sigma, gain, gain_sigma])
 
     def true(self, reading: Point, variance: Point) -> tuple[Map, Map]:
-        """The true gaze under each hypothesis, and its variance with that of the grid's spacing."""
+        """The true gaze at each point of the grid, and its variance with that of the grid's spacing."""
         place, noise = np.array([reading, variance], np.float32)[..., None]
         stretch = 1 - self.gain
-        spread = noise * stretch**2 + (
-            self._discretisation + self._gain_discretisation * place**2 * (self.gain != 0)
-        )
+        spread = noise * stretch**2 + self._offset_variance + self._gain_variance * place**2
         return place * stretch - self.offset, spread
 
     def error(self, table: Map, reading: Point) -> Error:
-        """What `table` says of the error at `reading`, with each hypothesis put on the nearest `offsets`."""
+        """What `table` says of the error at `reading`, with each point put on the nearest `offsets`."""
         x, y = self.offset + self.gain * np.array(reading, np.float32)[:, None]
         places = np.array(
             [np.interp(x, self.offsets[0], _INDEX), np.interp(y, self.offsets[1], _INDEX)], "f4"
