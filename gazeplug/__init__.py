@@ -19,6 +19,7 @@ from gazeplug.core.objects import Objects
 from gazeplug.core.samples import Gaze, Sample, Tracker
 from gazeplug.core.screen import Layout, Screen
 from gazeplug.core.storage import config_folder
+from gazeplug.core.things import Part
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.snap import Snap
 from gazeplug.gpu.context import headless_context
@@ -27,6 +28,7 @@ from gazeplug.gpu.inputs import GLTexture
 from gazeplug.gpu.item_buffer import ItemBuffer, clear_ids
 from gazeplug.hook import GazeHook
 from gazeplug.pipeline.step import Pipeline
+from gazeplug.rest import RestButton
 from gazeplug.shapes import Shapes
 from gazeplug.sources.base import HeadPose, Source, Status
 from gazeplug.sources.degraded import TrackerModel, degrade
@@ -72,9 +74,11 @@ __all__ = [
     "Monitor",
     "MouseSource",
     "Objects",
+    "Part",
     "Pipeline",
     "PushSource",
     "Recording",
+    "RestButton",
     "RuleError",
     "Rules",
     "Sample",

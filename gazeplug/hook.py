@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 _ALWAYS = {"raw": IDS, "snap": BOTH, "fused": NOTHING}  # what each method reads of every frame
 _PLAIN = ("blocking", "objects", "pass_timer")
-_SETTINGS = ("dwell", "certainty", "markers", "method", "importance", "screen", *_PLAIN)
+_SETTINGS = ("dwell", "certainty", "markers", "resting", "armed", "method", "importance", "screen", *_PLAIN)
 
 
 def _of_pipeline(name: str) -> Any:
@@ -71,6 +71,8 @@ class GazeHook:
             often while it predicts or records, and else a quarter as often.
 
     Attributes:
+        resting: while true there are no presses and no markers, but for objects added with `wakes=True`.
+        armed: while false there are none at all, and the focus goes on as usual.
         pass_timer: makes the context manager that is entered round a frame's GL passes, for a profiler.
 
     `dwell`, `certainty`, `markers`, `method`, `importance`, `screen` and `blocking` can be set at any time.
@@ -79,6 +81,8 @@ class GazeHook:
     dwell: float = _of_pipeline("dwell")
     certainty: float = _of_pipeline("certainty")
     markers: bool | None = _of_pipeline("markers")
+    resting: bool = _of_pipeline("resting")
+    armed: bool = _of_pipeline("armed")
     method: Method = _of_pipeline("method")
     importance: "ImportanceMap | None" = _of_pipeline("importance")
 
@@ -170,6 +174,9 @@ class GazeHook:
         views, self._arrived, self._layout = self._arrived + views, [], layout
         drawn = perf_counter()
         samples = self._samples(now, layout) if layout else []
+        self._pipeline.active = source is None or self._screen.active
+        if not self._pipeline.active:  # the player is looking at another program
+            samples = []
         read = perf_counter()
         self._focus = self._pipeline.step(now, layout, samples, views, self.objects.table())
         estimated = perf_counter()
@@ -210,11 +217,20 @@ class GazeHook:
     def hint(self, id: object) -> None:
         """Say that the player has clicked or shot an id, a thing or a name, and so probably looked at it.
 
-        A miss, as 0 or None, says nothing.
+        The click uses up the look, so that no dwell follows it. A miss, as 0 or None, says nothing.
         """
         self._open()
         if found := ids_of([id], self.objects.id_of)[0]:
             self._pipeline.hint(found)
+
+    def press(self) -> None:
+        """Say that a switch was pressed. The present look gets its dwell event without waiting for the time.
+
+        That holds even if the hook's `dwell` is infinite, but not if an object's own is. The event comes
+        from a later `update`, since it still needs evidence, and the hook may ask.
+        """
+        self._open()
+        self._pipeline.press()
 
     def reset(self) -> None:
         """Start afresh after a pause or a cut. What was learned of the tracker is kept."""

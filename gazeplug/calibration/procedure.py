@@ -70,10 +70,15 @@ class Calibration:
         self._result: Profile | None = None
 
     @classmethod
-    def recentre(cls, source: Source, screen: Screen | None = None, *, hold: float = 1.5) -> Self:
-        """One dot in the middle, onto which the source's gaze is then shifted. The shift is not saved."""
+    def recentre(
+        cls, source: Source, screen: Screen | None = None, *, hold: float = 1.5, apply: bool = True
+    ) -> Self:
+        """One dot in the middle, onto which the source's gaze is then shifted. The shift is not saved.
+
+        Without `apply`, the source stays as it is, and the last step's `points` say how far off it was.
+        """
         calibration = cls(source, screen, save=False, hold=hold)
-        calibration._script = calibration._recentre()
+        calibration._script = calibration._recentre(apply)
         return calibration
 
     @staticmethod
@@ -190,7 +195,7 @@ class Calibration:
             points=tuple((stop.target, stop.middle) for stop in points.seen(stops)),
         )
 
-    def _recentre(self) -> Script:
+    def _recentre(self, apply: bool) -> Script:
         source, now = self._source, self._now
         if self.needed(source):
             raise SourceError(
@@ -200,9 +205,10 @@ class Calibration:
         if not points.seen([stop]) and (reason := source.status.message):
             raise SourceError(f"Your eyes were not seen, so nothing was changed. {reason}")
         (x, y), origin = now.in_source(points.shift(stop, now.layout.px_per_degree)), now.in_source((0, 0))
-        source.offset = source.offset[0] + x - origin[0], source.offset[1] + y - origin[1]
-        source.recentred = True
-        return CalibrationStep("done", "Recentred.", progress=1.0)
+        if apply:
+            source.offset = source.offset[0] + x - origin[0], source.offset[1] + y - origin[1]
+            source.recentred = True
+        return CalibrationStep("done", "Recentred.", progress=1.0, points=((stop.target, stop.middle),))
 
     def _rest(
         self, place: Point, message: str, done: int, total: int

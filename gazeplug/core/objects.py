@@ -18,14 +18,7 @@ from gazeplug.core.things import Things
 
 REMEMBERED_REMOVALS = 16_384
 """An id stays barred from focus until it is added again, or this many others have been removed."""
-_COLUMNS = (
-    "serial",
-    "reused",
-    "background",
-    "dwell",
-    "repeat",
-    "certainty",
-)  # set as they are given
+_COLUMNS = "serial", "reused", "background", "dwell", "repeat", "certainty", "wakes"  # set as they are given
 
 
 class _Edit(NamedTuple):
@@ -38,6 +31,7 @@ class _Edit(NamedTuple):
     dwell: float | None
     repeat: float | None
     certainty: float | None
+    wakes: bool | None
     properties: dict[str, float]
 
 
@@ -66,6 +60,7 @@ class Objects:
         dwell: float | None = None,
         repeat: float | None = None,
         certainty: float | None = None,
+        wakes: bool = False,
     ) -> None:
         """Describe a new object. If the id is in use, this is another object, and its dwell starts anew.
 
@@ -77,8 +72,10 @@ class Objects:
             dwell: seconds until its dwell event, if not the hook's default.
             repeat: seconds between further dwell events while the visit lasts; none by default.
             certainty: the evidence that its dwell event needs, if not the hook's default.
+            wakes: whether it takes presses while `hook.resting`.
         """
-        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self._given(id)
+        edit = _edit(tags, background, properties, dwell, repeat, certainty, wakes)
+        id = self._given(id)
         reused = self._edits[id] is None if id in self._edits else self._table.is_removed(id)
         self._edits[id] = edit._replace(serial=next(self._serials), reused=reused or None)
 
@@ -92,9 +89,11 @@ class Objects:
         dwell: float | None = None,
         repeat: float | None = None,
         certainty: float | None = None,
+        wakes: bool | None = None,
     ) -> None:
         """Change what is given and keep the rest. `tags` replaces the tags; `properties` are merged."""
-        edit, id = _edit(tags, background, properties, dwell, repeat, certainty), self._given(id)
+        edit = _edit(tags, background, properties, dwell, repeat, certainty, wakes)
+        id = self._given(id)
         if earlier := self._edits.get(id):
             kept = (old if new is None else new for old, new in zip(earlier[:-1], edit[:-1], strict=True))
             edit = _Edit._make((*kept, earlier.properties | edit.properties))
@@ -118,7 +117,7 @@ class Objects:
         chosen = array if known else checked_ids(array)
         if not isinstance(properties, Mapping | None):
             raise InputError(f'properties is {properties!r}; it must be a dict, such as {{"health": [3]}}.')
-        if misplaced := more.keys() & {"tags", "background", "dwell", "repeat", "certainty"}:
+        if misplaced := more.keys() & {"tags", "background", "dwell", "repeat", "certainty", "wakes"}:
             raise InputError(f"update_many sets only properties. Set {min(misplaced)} with add or update.")
         columns = {
             _name(name): checked_column(name, values, len(chosen))
@@ -263,6 +262,7 @@ def _edit(
     dwell: float | None,
     repeat: float | None,
     certainty: float | None,
+    wakes: bool | None,
 ) -> _Edit:
     if isinstance(tags, str):
         tags = [tags]
@@ -276,6 +276,7 @@ def _edit(
         None if dwell is None else checked_dwell(dwell),
         None if repeat is None else checked_dwell(repeat, "repeat", 0.01),
         None if certainty is None else number("certainty", certainty, 0, 1),
+        None if wakes is None else bool(wakes),
         numbers("properties", properties),
     )
 

@@ -75,6 +75,9 @@ class Screen:
 
     Attributes:
         calibrated: the size and distance at which the source's accuracy was measured. The hook sets it.
+        active: False while the window is hidden or behind another program's. The hook then takes in no gaze.
+            A screen that follows a window sets it.
+        needs_focus: set it to False for a game that sits beside other programs.
 
     Until it is placed, the frame is taken to fill the monitor.
     """
@@ -86,6 +89,8 @@ class Screen:
         self._given = monitor
         self.calibrated: Monitor | None = None
         self._assumed = monitor or (Monitor.saved() if px_per_degree is None else None) or Monitor()
+        self.active = True
+        self.needs_focus = True
         self._pointer: Pointer | None = None
         self._placed: tuple[Rect, Rect, Point | None] | None = None
         self._latest: tuple[object, Layout] | None = None

@@ -27,6 +27,7 @@ class ObjectTable:
         dwell: seconds until the dwell event; NaN for the hook's default.
         repeat: seconds between further dwell events; NaN or infinite for none.
         certainty: the evidence that a dwell event needs; NaN for the hook's default.
+        wakes: whether it takes presses while the player rests.
         serial: differs between two objects that had the same id.
         reused: whether the object took over the id of a removed one.
         removed: ids that were removed and not added again, in rising order.
@@ -44,6 +45,7 @@ class ObjectTable:
     removed: Ids = field(default_factory=lambda: np.zeros(0, np.uint32))
     repeat: Floats = field(default_factory=lambda: np.full(1, np.nan))
     certainty: Floats = field(default_factory=lambda: np.full(1, np.nan))
+    wakes: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(1, bool))
     target: Callable[[int | None], object] = own_id
     known: Callable[[object], int | None] = lambda _: None
 

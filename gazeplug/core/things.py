@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable, Hashable
 from types import MethodType
-from typing import Any
+from typing import Any, NamedTuple
 
 from gazeplug.core.errors import InputError
 
@@ -11,6 +11,13 @@ FIRST, LAST = 2**23, 2**24 - 1
 """The ids that are handed out. They lie above a game's own, and fit in a 24-bit colour."""
 GENERATION = 8192
 """A name that was never added loses its id once one or two times this many others have come since its use."""
+
+
+class Part(NamedTuple):
+    """A key for one part of a thing, such as `Part(enemy, "head")`. It comes back as `target`."""
+
+    thing: Any
+    name: Hashable
 
 
 class Things:
@@ -45,8 +52,7 @@ class Things:
             self._recent[key], self._things[new], self._fresh = new, thing, self._fresh + 1
             return new
         try:
-            reference: Any = weakref.WeakMethod if isinstance(thing, MethodType) else weakref.ref
-            self._references[new] = reference(thing, lambda _: self._dead.append(self._forget(key)))
+            self._references[new] = _reference(thing, lambda _: self._dead.append(self._forget(key)))
         except TypeError:
             raise InputError(f"The object of {thing!r} takes no weak reference. Use a name.") from None
         return self._weak.setdefault(key, new)
@@ -110,11 +116,22 @@ class _Address(tuple[object, int]):
         return super().__new__(cls, (cls, address))
 
 
+def _reference(thing: Any, dropped: Callable[[Any], None]) -> Callable[[], object]:
+    """A weak one. A part lives as long as its thing does."""
+    if isinstance(thing, Part):
+        whole, name = _reference(thing.thing, dropped), thing.name
+        return lambda: None if (alive := whole()) is None else Part(alive, name)
+    return (weakref.WeakMethod if isinstance(thing, MethodType) else weakref.ref)(thing, dropped)
+
+
 def _key(thing: object) -> tuple[Hashable, bool]:
     """What a thing is known by, and whether it is held weakly."""
     kind = type(thing)
     if kind is str:
         return thing, False
+    if isinstance(thing, Part):
+        key, weak = _key(thing.thing)
+        return (Part, key, thing.name), weak
     if isinstance(thing, MethodType):  # made anew each time that it is named
         return (id(thing.__self__), id(thing.__func__)), True
     if kind.__hash__ is not None and kind.__eq__ is not object.__eq__:

@@ -33,6 +33,11 @@ class GlfwScreen(WindowScreen):
         self._asks_size = monitor is None and Monitor.saved() is None
 
     def follow(self) -> None:
+        visible, iconified, focused = (
+            bool(glfw.get_window_attrib(self._window, name))
+            for name in (glfw.VISIBLE, glfw.ICONIFIED, glfw.FOCUSED)
+        )
+        self.note_state(shown=visible and not iconified, focused=focused)
         pixels = glfw.get_framebuffer_size(self._window)
         monitors = {_rect(each): each for each in glfw.get_monitors()}
         whole: Rect | None

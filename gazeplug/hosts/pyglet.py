@@ -11,6 +11,9 @@ from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
 from gazeplug.hosts.window import Frames, Keys, WindowScreen, monitor_under
 
+_SHOWN = {"on_show": True, "on_hide": False}
+_FOCUSED = {"on_activate": True, "on_deactivate": False}
+
 
 class PygletScreen(WindowScreen):
     """Follows a pyglet window and its pointer. The other arguments are `Screen`'s."""
@@ -26,9 +29,20 @@ class PygletScreen(WindowScreen):
             raise InputError(f"window is {window!r}; pass a pyglet.window.Window.")
         super().__init__(px_per_degree, monitor=monitor)
         self._window = window
+        # pyglet has no way to ask, and a game's handlers could swallow its events. So they are seen first.
+        self._shown = self._focused = True
+        dispatch = window.dispatch_event
+
+        def seen(kind: str, *arguments: object) -> object:
+            self._shown = _SHOWN.get(kind, self._shown)
+            self._focused = _FOCUSED.get(kind, self._focused)
+            return dispatch(kind, *arguments)
+
+        window.dispatch_event = seen  # type: ignore[method-assign, assignment]
 
     def follow(self) -> None:
         window = self._window
+        self.note_state(shown=self._shown and window.visible, focused=self._focused)
         (x, y), pixels = window.get_location(), window.get_framebuffer_size()
         # Only macOS counts its desktop in something other than pixels.
         width, height = (side / (window.scale if sys.platform == "darwin" else 1) for side in pixels)

@@ -28,6 +28,9 @@ class RaylibScreen(WindowScreen):
     def follow(self) -> None:
         if not rl.is_window_ready():
             return
+        self.note_state(
+            shown=not (rl.is_window_hidden() or rl.is_window_minimized()), focused=rl.is_window_focused()
+        )
         pixels, corner = _pixels(), rl.get_window_position()
         # Only macOS counts its desktop in something other than pixels.
         size = (rl.get_screen_width(), rl.get_screen_height()) if sys.platform == "darwin" else pixels

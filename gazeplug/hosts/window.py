@@ -30,10 +30,11 @@ class WindowScreen(Screen, ABC):
         super().__init__(px_per_degree, monitor=monitor)
         self._asked = -math.inf
         self._pointer = self.pointer
+        self._had_focus = False
 
     @abstractmethod
     def follow(self) -> None:
-        """Call `place` with where the window is now."""
+        """Call `place` with where the window is now, and `note_state` with whether it is in front."""
 
     @abstractmethod
     def pointer(self) -> Point | None:
@@ -45,6 +46,11 @@ class WindowScreen(Screen, ABC):
         The game gets no key presses meanwhile. Closing the generator gives the window back.
         """
         raise InputError(f"{type(self).__name__} cannot lend its window. Step a gp.Calibration in your loop.")
+
+    def note_state(self, *, shown: bool, focused: bool) -> None:
+        """Set `active`. Without a window manager no window gets the focus, so only losing it counts."""
+        self._had_focus = self._had_focus or focused
+        self.active = shown and (focused or not self._had_focus or not self.needs_focus)
 
     def canvas(self) -> Canvas:
         """A new canvas that covers the window."""

@@ -16,7 +16,7 @@ from gazeplug.estimate.fused.follower import Follower, Sighting
 from gazeplug.estimate.fused.matcher import Matcher
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.pipeline.doubt import Doubt
-from gazeplug.pipeline.gate import By, Claim
+from gazeplug.pipeline.gate import By, Claim, Gate
 from gazeplug.pipeline.looks import Look, reach
 from gazeplug.pipeline.moment import Moment
 
@@ -72,8 +72,10 @@ class Round:
         self._read_until = now.time + now.latency - _BEFORE
         self._see(now.belief)
 
-    def stands(self, now: Moment) -> bool:
-        """Whether the objects are all there still: the same ones, and not covered."""
+    def stands(self, now: Moment, gate: Gate) -> bool:
+        """Whether the objects are all there still: the same ones, not covered, and not put to rest."""
+        if not all(gate.allows(gate.settings(id, now.objects)) for id in self.ids):
+            return False
         if now.belief is None or now.belief.prior.cells.middle != self._cells.middle:
             return False
         columns = self._columns(now.belief)

@@ -16,6 +16,7 @@ STEADY = 0.33
 """Seconds after which a look is steady: longer than a reader's fixation."""
 HELD_BACK = 1.0
 """Seconds for which a dwell is held back until the look is `unsure`."""
+_SETTLED = 0.15  # seconds after which a look is steady if a switch was pressed
 _PLAIN = 0.3  # the chance of some object at which a look is plainly at one
 _DEVIATIONS, _SLACK = 3.0, 0.5  # of the estimate, and degrees more, within which an object is in reach
 _LONGEST = 3.0  # seconds beyond which a look is no likelier to mean something
@@ -41,7 +42,8 @@ class Doubt(NamedTuple):
     @property
     def meaning(self) -> float:
         """The chance that it means any of them. That grows as the look lasts."""
-        return min(sum(self.chances.values()) * min(self.look.age, _LONGEST) / STEADY, 1)
+        lasted = _LONGEST if self.look.switched else min(self.look.age, _LONGEST)
+        return min(sum(self.chances.values()) * lasted / STEADY, 1)
 
     @property
     def is_held_back(self) -> bool:
@@ -62,7 +64,12 @@ def doubt_of(
     look: Look, gaze: Point, visit: Visit | None, gate: Gate, now: Moment, p: Parameters
 ) -> Doubt | None:
     """None if the look is not steady, is used up, or is on its way to a dwell."""
-    if not (now.fresh and now.belief and look.steady >= STEADY and look.has_moved(gaze)):
+    if not (
+        now.fresh
+        and now.belief
+        and look.steady >= (_SETTLED if look.switched else STEADY)
+        and look.has_moved(gaze)
+    ):
         return None
     pressed = look.press.object if look.press else None
     if visit and visit.fired is not None:
@@ -74,10 +81,11 @@ def doubt_of(
 
     objects = now.objects.for_frame(now.view.objects)
     chances = contenders(now.view, objects, now.belief.posterior.on, least=1e-4)
-    overdue = {id: look.overdue(id, gate.settings(id, now.objects).dwell) for id in chances}
+    settings = {id: gate.settings(id, now.objects) for id in chances}
+    overdue = {id: look.overdue(id, each) for id, each in settings.items() if gate.allows(each)}
     # A round must not choose an object before its dwell time.
     chances = {
-        id: each for id, each in chances.items() if id != pressed and overdue[id] + p.earliest_answer >= 0
+        id: chances[id] for id, late in overdue.items() if id != pressed and late + p.earliest_answer >= 0
     }
     if not any(_is_in_reach(id, now) for id in heapq.nlargest(2, chances, chances.__getitem__)):
         return None
@@ -97,6 +105,6 @@ def _is_in_reach(id: int, now: Moment) -> bool:
 def _will_dwell(look: Look, gaze: Point, visit: Visit, gate: Gate, now: Moment, p: Parameters) -> bool:
     """Until its time is up, a dwell that is nearly sure enough may still get there."""
     settings = gate.settings(visit.id, now.objects)
-    margin = p.asking_margin if look.overdue(visit.id, settings.dwell) < 0 else 0.0
+    margin = p.asking_margin if look.overdue(visit.id, settings) < 0 else 0.0
     sure = gate.evidence(visit, settings) + margin >= gate.needed(By.DWELL, settings, look, now)
     return sure and look.may_press(visit.id, gaze, now.view)

@@ -48,6 +48,8 @@ class Gate:
     Attributes:
         defaults: the settings of objects that have none of their own.
         may_ask: whether the game draws markers.
+        resting: whether only objects that wake take presses.
+        armed: whether any object does.
     """
 
     def __init__(self, follower: Follower, parameters: Parameters) -> None:
@@ -55,6 +57,8 @@ class Gate:
         self._p = parameters
         self.defaults = Settings(0.6, parameters.certainty)
         self.may_ask = False
+        self.resting = False
+        self.armed = True
 
     def admits(self, claim: Claim, look: Look, now: Moment) -> bool:
         """Whether `look` presses the claim's object now."""
@@ -67,9 +71,11 @@ class Gate:
 
     def is_open(self, claim: Claim, settings: Settings, look: Look, view: SceneView) -> bool:
         """Whether the object takes such a press from `look` at all."""
+        if not self.allows(settings):
+            return False
         if claim.by is By.BLINK:
             return True
-        if settings.dwell == math.inf:
+        if look.settings_for(claim.object, settings).dwell == math.inf:
             return False
         if claim.by is By.DWELL:
             return not look.led and look.may_press(claim.object, claim.gaze, view)
@@ -84,6 +90,10 @@ class Gate:
         if by is By.DWELL and self.can_ask(look):
             return stricter(settings.certainty, self._follower.follows_after(look.ignored), self._p)
         return settings.certainty
+
+    def allows(self, settings: Settings) -> bool:
+        """Whether the game lets an object with these settings be pressed now."""
+        return self.armed and (settings.wakes or not self.resting)
 
     def can_ask(self, look: Look) -> bool:
         return self.may_ask and look.rounds < ROUNDS

@@ -18,6 +18,7 @@ _ARRIVED = 0.1  # an object whose chance leaps from nothing to this has appeared
 _CREEP = 1.0  # seconds in which a look's place follows the gaze, so that slow wander does not end it
 _RETURN = 1.0  # seconds within which an eye that has followed a marker is back
 _SETTLED = 0.4  # seconds at another place, after which it is not on its way back
+_SWITCH_LASTS = 2.0  # seconds outside rounds; a later press would come as a surprise
 _OVERRUN = 1.0  # degrees by which it runs on after the marker has gone
 
 
@@ -49,6 +50,7 @@ class Look:
         rounds, ignored: how often the hook has asked, and how often the eye did not move.
         heard: the likelihood that those rounds gave each object.
         grace: seconds for which it still goes on if the gaze comes back, once the gaze has left.
+        switched: seconds for which a switch still stands, if one was pressed.
     """
 
     place: Point
@@ -62,6 +64,7 @@ class Look:
     ignored: int = 0
     heard: dict[int, float] = field(default_factory=dict)
     grace: float = 0.0
+    switched: float = 0.0
 
     @property
     def pressed(self) -> int | None:
@@ -69,15 +72,25 @@ class Look:
         return self.press.object if self.press else None
 
     def settings_for(self, id: int, settings: Settings) -> Settings:
-        """An object that appeared under a resting eye needs twice its dwell time."""
+        """A switch waits for no time. An object that appeared under a resting eye needs twice its own."""
+        if self.switched and not settings.never:
+            return settings._replace(dwell=0.0)
         return settings._replace(dwell=2 * settings.dwell) if id in self.arrivals else settings
 
-    def overdue(self, id: int, dwell: float) -> float:
-        """Seconds since this look has lasted for an object's `dwell` time."""
-        return self.age - (2 * dwell if id in self.arrivals else dwell)
+    def overdue(self, id: int, settings: Settings) -> float:
+        """Seconds since this look has lasted for an object's dwell time."""
+        return self.age - self.settings_for(id, settings).dwell
+
+    def switch(self) -> None:
+        """The player has said that they mean this look, so what it did before does not count."""
+        self.switched = _SWITCH_LASTS
+        self.press = None
+        self.led = self.unsure = False
+        self.rounds = 0
 
     def use_up(self, press: Press) -> None:
         self.press = press
+        self.switched = 0.0
         self.age = min(self.age, GLANCE)
         self.steady = 0.0
         self.unsure = False
@@ -182,6 +195,7 @@ class Looks:
         look.age += seconds
         look.steady += seconds
         look.grace -= seconds
+        look.switched = max(look.switched - seconds, 0)
         if self._left and look.steady > _SETTLED and not look.led:
             self._left.clear()
         share = min(seconds / min(look.age, _CREEP), 1) if seconds else 0

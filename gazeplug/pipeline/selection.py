@@ -1,5 +1,6 @@
 """From estimates to events: a state machine. docs/embedding.md has its diagram."""
 
+import math
 from typing import NamedTuple
 
 from gazeplug.core.focus import Event, Kind, Marker
@@ -17,7 +18,9 @@ from gazeplug.pipeline.moment import Moment, Outcome
 from gazeplug.pipeline.presence import Blink
 from gazeplug.pipeline.visits import Visits
 
+_LEAST_SEEN = 0.1  # seconds of evidence that even a switch waits for
 _VIEW_WAIT = 0.15  # seconds for which a dwell that is due keeps the focus, while it waits for a view
+_SWITCH_WAIT = 0.5  # seconds for which a switch waits for an eye that is not seen
 _ALMOST = 0.999  # the progress of an event that is due and held back
 
 
@@ -50,6 +53,9 @@ class Selection:
         self.gate = Gate(self.follower, parameters)
         self._state: State = Watching()
         self._progress = 0.0
+        # What the game has said, for the next step in which the eye is seen.
+        self._clicked: int | None = None
+        self._switch_at = math.inf
         # What the present step has produced so far.
         self._events: list[Event] = []
         self._sighting: Sighting | None = None
@@ -74,6 +80,15 @@ class Selection:
         self._state = Watching()
         self.looks.present.steady = 0.0
 
+    def use_up(self, clicked: int) -> None:
+        """The present look has got its press from a click."""
+        self._clicked = clicked
+        self._state = Watching()
+
+    def switch(self, time: float, latency: float) -> None:
+        """A switch was pressed after the step at `time`. Where the eye was then shows after the latency."""
+        self._switch_at = min(self._switch_at, time + latency + self.follower.latency)
+
     def step(self, now: Moment, blink: Blink | None) -> Outcome:
         """`blink` is a deliberate one that has just been completed."""
         self._events = []
@@ -85,7 +100,8 @@ class Selection:
         """The next state, and the estimate that stands."""
         if isinstance(state, Asking) and not blink:
             held = now.estimate.with_object_of(state.asked)
-            if not (self.gate.may_ask and state.round.stands(now)):
+            self._switch_at = math.inf  # the round is the answer to it
+            if not (self.gate.may_ask and state.round.stands(now, self.gate)):
                 self.looks.lead_away()
                 return Watching(), held
             reply = self._listen(state.round, now)
@@ -97,6 +113,7 @@ class Selection:
             return Watching(), held
 
         self.looks.see(now.eye, now.seconds, now.estimate.chances)
+        self._take_input(now)
         estimate = self._with_repeating_object(now)
         waiting = state.claim if isinstance(state, Waiting) else None
         if waiting and waiting.object != estimate.object:
@@ -126,6 +143,17 @@ class Selection:
                 return Asking(Round(doubt, self.follower, now, self._p), estimate), estimate
         return Watching(), estimate
 
+    def _take_input(self, now: Moment) -> None:
+        look = self.looks.present
+        if self._clicked:
+            look.use_up(Press.on(self._clicked, now.estimate.point, now.view, self.looks.gaze))
+            self._clicked = None
+        if now.time >= self._switch_at and now.eye.state != "saccade":
+            if now.time - self._switch_at < _SWITCH_WAIT:
+                look.switch()
+                self.visits.reopen()
+            self._switch_at = math.inf
+
     def _press(self, claim: Claim, now: Moment) -> bool:
         """Take a claim through the gate. If it passes, its look is used up and its dwell events are made."""
         look = self.looks.at(claim.gaze)
@@ -133,11 +161,11 @@ class Selection:
             return False
         if claim.by is By.DWELL:
             self.follower.dwelt(look.ignored)
+        settings = look.settings_for(claim.object, self.gate.settings(claim.object, now.objects))
         look.use_up(Press.on(claim.object, claim.estimate.point, now.view, claim.gaze))
         if claim.by is By.MARKER:
             self._events += self.visits.move(now.time, claim.estimate, 0.0, now.objects)
         if claim.by is not By.BLINK and self.visits.present:
-            settings = look.settings_for(claim.object, self.gate.settings(claim.object, now.objects))
             for _ in range(self.visits.present.fire(settings)):
                 self._emit("dwell", claim.object, now)
             self._progress = 1.0
@@ -172,6 +200,8 @@ class Selection:
             return None
         needed = self.gate.needed(by, settings, look, now)
         sureness = evidence / needed if evidence < needed else 1.0
+        if look.switched and visit.seen < _LEAST_SEEN:
+            sureness = 0.0
         progress = visit.elapsed(look.settings_for(visit.id, settings)) * sureness
         self._progress = min(progress, _ALMOST)
         return claim if progress >= 1 else None
@@ -199,7 +229,8 @@ class Selection:
             named = after.id if self._press(claim, now) else None
         if named is None:
             self.looks.present.use_up(Press.on(now.estimate.object, now.estimate.point, now.view, gaze))
-        self._emit("blink", named, now, blink.opened - blink.closed)
+        if named or self.gate.allows(self.gate.defaults):
+            self._emit("blink", named, now, blink.opened - blink.closed)
 
     def _with_repeating_object(self, now: Moment) -> Estimate:
         """A look that has pressed an object which repeats is probably still on it, if the tracker wanders."""
@@ -225,10 +256,7 @@ class Selection:
         """Press the object whose marker was followed, if that passes the gate, and give its estimate."""
         look = self.looks.present
         claim = round.claim(look, now)
-        if (
-            claim is None
-            or look.overdue(claim.object, self.gate.settings(claim.object, now.objects).dwell) < 0
-        ):
+        if claim is None or look.overdue(claim.object, self.gate.settings(claim.object, now.objects)) < 0:
             return None
         if not self._press(claim, now):
             return None

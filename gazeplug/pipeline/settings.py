@@ -7,9 +7,17 @@ from gazeplug.core.table import ObjectTable
 
 
 class Settings(NamedTuple):
+    """
+    Attributes:
+        never: whether the object's own dwell time is infinite, so that not even a switch presses it.
+        wakes: whether it takes presses while the player rests.
+    """
+
     dwell: float
     certainty: float
     repeat: float = math.inf
+    never: bool = False
+    wakes: bool = False
 
     @property
     def repeats(self) -> bool:
@@ -18,5 +26,15 @@ class Settings(NamedTuple):
     def of(self, id: int, objects: ObjectTable) -> "Settings":
         """These defaults, with an object's own in their place."""
         row = objects.row(id)
-        own = objects.dwell.item(row), objects.certainty.item(row), objects.repeat.item(row)
-        return Settings(*(ours if math.isnan(its) else its for its, ours in zip(own, self, strict=True)))
+        dwell = objects.dwell.item(row)
+        return Settings(
+            dwell=_own_or(dwell, self.dwell),
+            certainty=_own_or(objects.certainty.item(row), self.certainty),
+            repeat=_own_or(objects.repeat.item(row), self.repeat),
+            never=dwell == math.inf,
+            wakes=objects.wakes.item(row),
+        )
+
+
+def _own_or(own: float, default: float) -> float:
+    return default if math.isnan(own) else own

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from gazeplug.core.errors import InputError, number
-from gazeplug.core.focus import Event, Focus
+from gazeplug.core.focus import Event, Focus, State
 from gazeplug.core.objects import checked_dwell
 from gazeplug.core.samples import Point, Sample, Tracker
 from gazeplug.core.screen import Layout
@@ -17,7 +17,7 @@ from gazeplug.estimate.fused.matrices import Map
 from gazeplug.estimate.fused.parameters import DEFAULTS, Parameters
 from gazeplug.estimate.fused.predict import attention, predict
 from gazeplug.estimate.fused.prior import Prior
-from gazeplug.estimate.fused.state import load_state, save_state
+from gazeplug.estimate.fused.state import Learned, load_state, save_state
 from gazeplug.estimate.raw import with_likelihood
 from gazeplug.estimate.snap import Snap, Snapper
 from gazeplug.pipeline.details import Details, Scores
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from gazeplug.importance.map import ImportanceMap
 
 Method = Literal["raw", "snap", "fused"]
+Events = tuple[Event, ...]
 
 HOLD = 0.5
 """Seconds after the last good sample for which the point and object hold: longer than a blink."""
@@ -39,8 +40,23 @@ _ON_A_DOT = 0.03  # the variance of an eye that rests on the recentring dot, in 
 _STRETCH = 0.1  # by how much a view's size in degrees may differ from the frame's, and still stand for it
 
 
+class _Frame(NamedTuple):
+    """`view` stands for the frame at `time`, and is `fresh` if it has just arrived."""
+
+    time: float
+    layout: Layout
+    view: SceneView
+    fresh: bool
+    objects: ObjectTable
+
+
 class Pipeline:
-    """What `GazeHook` does after the GPU. The arguments are the hook's; without a `tracker` it predicts."""
+    """What `GazeHook` does after the GPU. The arguments are the hook's; without a `tracker` it predicts.
+
+    Attributes:
+        active: whether the player can see the frame. If not, no gaze is taken in.
+        view: the latest.
+    """
 
     def __init__(
         self,
@@ -56,13 +72,19 @@ class Pipeline:
     ) -> None:
         if not isinstance(snap, Snap | None):
             raise InputError(f"snap is {snap!r}; it must be a gp.Snap, such as gp.Snap(window_scale=2).")
-        self.snap, self._parameters = snap or Snap(), parameters
+        self.snap = snap or Snap()
+        self._parameters = parameters
         self._snapper = Snapper(self.snap)
-        self._selection, self._presence = Selection(parameters), PresenceDetector()
-        self.dwell, self.certainty, self.markers = dwell, certainty, markers
+        self._selection = Selection(parameters)
+        self._presence = PresenceDetector()
         self._time = self._feedback_time = -math.inf
-        self._held: Estimate | None = None
+        self._held: Estimate | None = None  # the latest estimate, in the pixels of the latest frame
+        self._method: Method = "fused"
+        self.active = True
         self.retrack(tracker)
+        self.dwell = dwell
+        self.certainty = certainty
+        self.markers = markers
         self.method = method
         self.importance = importance
         self.reset()
@@ -75,7 +97,7 @@ class Pipeline:
     def method(self, method: Method) -> None:
         if method not in get_args(Method):
             raise InputError(f"method is {method!r}; it must be one of {get_args(Method)}.")
-        if method != getattr(self, "_method", method):
+        if method != self._method:
             self._snapper.interrupt()
             self._fused.interrupt()
             self._selection.interrupt()
@@ -104,9 +126,23 @@ class Pipeline:
 
     @markers.setter
     def markers(self, drawn: bool | None) -> None:
-        if drawn not in (True, False, None):
-            raise InputError(f"markers is {drawn!r}; it must be True, False or None.")
-        self._markers = None if drawn is None else bool(drawn)
+        self._markers = None if drawn is None else _flag("markers", drawn)
+
+    @property
+    def resting(self) -> bool:
+        return self._selection.gate.resting
+
+    @resting.setter
+    def resting(self, resting: bool) -> None:
+        self._selection.gate.resting = _flag("resting", resting)
+
+    @property
+    def armed(self) -> bool:
+        return self._selection.gate.armed
+
+    @armed.setter
+    def armed(self, armed: bool) -> None:
+        self._selection.gate.armed = _flag("armed", armed)
 
     @property
     def importance(self) -> "ImportanceMap | None":
@@ -145,16 +181,23 @@ class Pipeline:
         self._feedback_time = self._time
 
     def hint(self, id: int) -> None:
-        """Say that the player is probably looking at `id`."""
-        self._fused.hint(id)
+        """Say that the player has clicked `id`, and so probably looks at it. That uses up the look."""
+        if self.active:
+            self._fused.hint(id)
+            self._selection.use_up(id)
+
+    def press(self) -> None:
+        """Say that a switch was pressed."""
+        if self.active and self.tracker:
+            self._selection.switch(self._time, self.tracker.latency)
 
     def save_state(self) -> dict[str, Any]:
         """What was learned of this player's tracker, as a small dict that `json` can write."""
-        return save_state(self._fused.calibration, self._intake.eye.noise)
+        return save_state(self._learned())
 
     def load_state(self, state: Mapping[str, Any]) -> None:
         """Start from what `save_state` gave."""
-        load_state(state, self._fused.calibration, self._intake.eye.noise, self._parameters.same_player)
+        load_state(state, self._learned(), self._parameters.same_player)
         self._note_recentring()
 
     def attention(self, view: SceneView) -> Map:
@@ -175,53 +218,62 @@ class Pipeline:
         pixels. `objects` is the present table, which may be newer than the views'. A dwell event that is due
         waits for a step that brings a view, so that it cannot fire on an object that has left.
         """
-        elapsed, self._time = time - self._time, time
-        if layout is None or not 0 <= elapsed <= PAUSE:
+        # A pause, a clock that began again and a window that is covered each end what was going on.
+        elapsed = time - self._time
+        self._time = time
+        if layout is None or not 0 <= elapsed <= PAUSE or not self.active:
             self.reset()
-        events, self._cut = self._selection.visits.end(time) if self._cut else (), False
+        ended = self._selection.visits.end(time) if self._cut else ()
+        self._cut = False
+
+        # Take in the views and the samples.
         before = self.view
-        self.view = next((view for view in [*views][::-1] if time - PAUSE <= view.time <= time), before)
+        for view in views:
+            if time - PAUSE <= view.time <= time:
+                self.view = view
         self._selection.gate.may_ask = self._may_ask(time, elapsed)
         self._intake.eye.led = self._selection.leads_eye
-        raw = self._intake.follow(time, samples, layout.px_per_degree) if layout else None
-        view = self.view
-        if not (layout and view and ((fits := _fits(view.layout, layout)) or self._held)):
-            return Focus(time, raw=raw, state="lost" if self.tracker else "predicted", events=events)
-        if self.tracker is None:
-            return self._focus(time, self._predict(view, layout, objects), None, (), layout, objects)
+        raw = self._intake.follow(time, samples, layout.px_per_degree) if layout and self.active else None
 
+        # Answer, as far as there is a frame, a tracker and an eye.
+        if not self.active:
+            return Focus(time, events=ended, presence="away")
+        if not (layout and self.view and (self._held or _fits(self.view.layout, layout))):
+            return Focus(time, raw=raw, state="lost" if self.tracker else "predicted", events=ended)
+        frame = _Frame(time, layout, self.view, self.view is not before, objects)
+        if self.tracker is None:
+            return self._focus(frame, self._predict(frame), None, ())
+        estimate, events = self._track(frame, raw, self.tracker)
+        return self._focus(frame, estimate, raw, ended + events)
+
+    def _track(self, frame: _Frame, raw: Point | None, tracker: Tracker) -> tuple[Estimate | None, Events]:
+        """Estimate and select while the eye is seen, and hold the last answer for a while when it is not."""
+        time, layout, view, fresh, objects = frame
+        if not _fits(view.layout, layout):
+            raw = None
         blink = self._presence.follow(time, self._intake, self._selection.visits.present)
-        seconds = self._intake.tracked(time, bool(raw and fits))
-        if raw and fits:
-            self.sitting.see_eye(time)
-            found = self._estimate(time, view, objects, scaled(raw, layout, view.layout))
-            belief = self._fused.belief if self._method == "fused" else None
-            blinking = bool(blink) or self._presence.reopened
-            now = Moment(
-                time,
-                seconds,
-                self._intake.eye,
-                self.tracker.latency,
-                view,
-                view is not before,
-                objects,
-                found,
-                belief,
-                blinking,
-            )
-            found, more, sighting = self._selection.step(now, blink)
-            if sighting:
-                self._fused.know(sighting.reading, sighting.target, sighting.variance, now.eye)
-            self._held = _rescaled(found, view.layout, layout)
-            self._presence.see(time, self._held, layout.size)
-            return self._focus(time, self._held, raw, events + more, layout, objects)
-        if held := self._hold(time, view, objects):
-            events += self._selection.visits.move(time, held, 0, objects)
-            return self._focus(time, held, raw, events, layout, objects)
-        self._lose()
-        events += self._selection.visits.end(time)
-        details = Details(view, layout, None, self._importance_of(view))
-        return Focus(time, events=events, presence=self._presence.presence, _details=details)
+        seconds = self._intake.tracked(time, raw is not None)
+        if raw is None:
+            if held := self._hold(frame):
+                return held, self._selection.visits.move(time, held, 0, objects)
+            self._lose()
+            return None, self._selection.visits.end(time)
+
+        self.sitting.see_eye(time)
+        estimate = self._estimate(frame, scaled(raw, layout, view.layout), tracker)
+        belief = self._fused.belief if self._method == "fused" else None
+        blinking = bool(blink) or self._presence.reopened
+        eye = self._intake.eye
+        now = Moment(time, seconds, eye, tracker.latency, view, fresh, objects, estimate, belief, blinking)
+        estimate, events, sighting = self._selection.step(now, blink)
+        if sighting:  # for the next step
+            self._fused.know(sighting.reading, sighting.target, sighting.variance, eye)
+        self._held = _rescaled(estimate, view.layout, layout)
+        self._presence.see(time, self._held, layout.size)
+        return self._held, events
+
+    def _learned(self) -> Learned:
+        return Learned(self._fused.calibration, self._intake.eye.noise, self._selection.follower)
 
     def _note_recentring(self) -> None:
         if self._recentred:
@@ -232,67 +284,71 @@ class Pipeline:
             return self._markers
         return 0 <= time - self._feedback_time <= max(_DRAWN_LATELY, elapsed) < math.inf
 
-    def _predict(self, view: SceneView, layout: Layout, objects: ObjectTable) -> Estimate:
+    def _predict(self, frame: _Frame) -> Estimate:
+        _, layout, view, _, objects = frame
         if self._held is None or self._predicted != (view, objects, layout):
-            before, self._predicted = self._held and self._held.object, (view, objects, layout)
+            self._predicted = view, objects, layout
+            before = self._held.object if self._held else None
             found = predict(self._prior_of(view), self._parameters, objects.for_frame(view.objects), before)
             self._held = _rescaled(found, view.layout, layout)
         return self._held
 
-    def _focus(
-        self,
-        time: float,
-        estimate: Estimate,
-        raw: Point | None,
-        events: tuple[Event, ...],
-        layout: Layout,
-        objects: ObjectTable,
-    ) -> Focus:
-        view, eye, visits = self.view, self._intake.eye, self._selection.visits
-        assert view
+    def _focus(self, frame: _Frame, estimate: Estimate | None, raw: Point | None, events: Events) -> Focus:
+        time, layout, view, _, objects = frame
+        details = Details(view, layout, estimate, self._importance_of(view))
+        if estimate is None:
+            return Focus(time, events=events, presence=self._presence.presence, _details=details)
+        visit = self._selection.visits.present
+        unseen: State = "lost" if self.tracker else "predicted"
         return Focus(
-            time,
-            estimate.point,
-            raw,
-            *estimate[1:4],
-            eye.state if raw else "lost" if self.tracker else "predicted",
-            visits.present.dwell if visits.present else 0.0,
-            events,
-            self._selection.progress,
-            self._presence.presence,
-            self._selection.markers(time, objects, layout.px_per_degree),
-            Details(view, layout, estimate, self._importance_of(view)),
-            objects.target,
+            time=time,
+            point=estimate.point,
+            raw=raw,
+            uncertainty=estimate.uncertainty,
+            object=estimate.object,
+            confidence=estimate.confidence,
+            state=self._intake.eye.state if raw else unseen,
+            dwell=visit.dwell if visit else 0.0,
+            events=events,
+            progress=self._selection.progress,
+            presence=self._presence.presence,
+            markers=self._selection.markers(time, objects, layout.px_per_degree),
+            _details=details,
+            _target=objects.target,
         )
 
-    def _estimate(self, time: float, view: SceneView, objects: ObjectTable, raw: Point) -> Estimate:
-        tracker = self.tracker
-        assert tracker
+    def _estimate(self, frame: _Frame, raw: Point, tracker: Tracker) -> Estimate:
+        time, _, view, _, objects = frame
         if self._method == "fused":
             latency = tracker.latency + self._selection.follower.latency
             return self._fused.estimate(time, self._intake.eye, latency, self._prior_of(view), objects)
-        (across, down), objects = view.layout.px_per_degree, objects.for_frame(view.objects)
+        objects = objects.for_frame(view.objects)
+        across, down = view.layout.px_per_degree
         accuracy = tracker.accuracy[0] * across, tracker.accuracy[1] * down
         if self._method == "snap":
             return self._snapper.estimate(time, view, objects, raw, accuracy)
         return with_likelihood(view, objects, raw, accuracy, raw, object_at(view, objects, raw))
 
-    def _hold(self, time: float, view: SceneView, objects: ObjectTable) -> Estimate | None:
+    def _hold(self, frame: _Frame) -> Estimate | None:
         """The last estimate, less and less sure, while the eye is lost and its object is still there."""
-        held, lost_for = self._held, time - self._intake.seen
+        time, _, view, _, objects = frame
+        held = self._held
+        lost_for = time - self._intake.seen
         if held is None or lost_for >= HOLD:
             return None
-        id, chances = held.object, {id: each for id, each in held.chances.items() if objects.can_focus(id)}
-        if id is not None and not (
-            objects.can_focus(id) and self._selection.visits.is_same(id, objects) and id in view.grid.ids
-        ):
-            chances.pop(id, None)
-            held = held._replace(object=None, confidence=0.0)
+        id = held.object
+        chances = {each: chance for each, chance in held.chances.items() if objects.can_focus(each)}
+        if id is not None:
+            stays = (
+                objects.can_focus(id) and self._selection.visits.is_same(id, objects) and id in view.grid.ids
+            )
+            if not stays:
+                chances.pop(id, None)
+                held = held._replace(object=None, confidence=0.0)
         self._held = held = held._replace(chances=chances)
         sure = 1 - 0.5 * lost_for / HOLD
-        return held._replace(
-            confidence=held.confidence * sure, chances={id: each * sure for id, each in chances.items()}
-        )
+        faded = {each: chance * sure for each, chance in chances.items()}
+        return held._replace(confidence=held.confidence * sure, chances=faded)
 
     def _lose(self) -> None:
         self._held = None
@@ -314,6 +370,12 @@ class Pipeline:
         return self._scored
 
 
+def _flag(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} is {value!r}; it must be True or False.")
+    return bool(value)
+
+
 def _fits(old: Layout, new: Layout) -> bool:
     """Whether a view can stand for a later frame. Under dynamic resolution, none has the present size."""
     return old.size == new.size or all(
@@ -324,4 +386,5 @@ def _fits(old: Layout, new: Layout) -> bool:
 def _rescaled(estimate: Estimate, old: Layout, new: Layout) -> Estimate:
     if old.size == new.size:
         return estimate
-    return Estimate(scaled(estimate.point, old, new), scaled(estimate.uncertainty, old, new), *estimate[2:])
+    point = scaled(estimate.point, old, new)
+    return estimate._replace(point=point, uncertainty=scaled(estimate.uncertainty, old, new))

@@ -64,7 +64,7 @@ class Visits:
     def weigh(self, chances: dict[int, float], unsettled: float, seconds: float) -> None:
         """Take `seconds` of these chances into each visit's evidence.
 
-        Rivals count more as far as they may be due to an `unsettled` shift, which would spoil later presses too.
+        Rivals count more as far as an `unsettled` shift explains them, since that spoils later presses too.
         """
         total = sum(chances.values())
         for id, chance in chances.items():
@@ -100,6 +100,11 @@ class Visits:
         self.present = self._visits[id]
         self.present.serial = serial
         return (*events, Event("enter", id, time, 0.0, objects.target))
+
+    def reopen(self) -> None:
+        """Let the present visit fire again."""
+        if self.present:
+            self.present.fired = None
 
     def end(self, time: float) -> tuple[Event, ...]:
         """Leave the object, if there is one, and forget all dwell."""

@@ -41,6 +41,7 @@ class Recording:
         layouts: each `(time, layout)` at which the frame's size or place changed.
         view_times: the time of each view.
         kinds: the sets of tags that views' objects refer to.
+        object_keys, object_names: by id, the game's string for an object, and its name for reports.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -75,6 +76,7 @@ class Recording:
         self.participant = str(meta["participant"])
         self.tracker = _tracker(*meta["tracker"]) if meta["tracker"] else None
         self.epoch, self.utc_offset = float(meta.get("epoch", 0)), float(meta.get("utc_offset", 0))
+        self.object_keys, self.object_names = _by_id(meta, "key "), _by_id(meta, "name ")
         terms = [dict(json.loads(text)) for (text,) in self._rows("SELECT json FROM terms ORDER BY id")]
         self.kinds = tuple(frozenset(map(str, term.get("tags", ()))) for term in terms)
         self._names = {at: tuple(map(str, term["names"])) for at, term in enumerate(terms) if "names" in term}
@@ -256,3 +258,9 @@ def _time(value: float) -> float:
     if not abs(value) < 1e15:
         raise ValueError(f"a time is {value}")
     return float(value)
+
+
+def _by_id(meta: dict[str, Any], prefix: str) -> dict[int, str]:
+    return {
+        int(name.removeprefix(prefix)): str(text) for name, text in meta.items() if name.startswith(prefix)
+    }

@@ -80,6 +80,11 @@ class Recorder:
         """Note that something happened in the latest frame."""
         self._label("mark", _text("The mark's name", name))
 
+    def name(self, id: int, name: str) -> None:
+        """Give an object the name that reports show."""
+        with self._changed:
+            self._batches[-1].meta[f"name {id}"] = _text("The object's name", name)
+
     def wants_picture(self, time: float) -> bool:
         """Whether the view of the frame at `time` should carry a picture. Ask once a frame."""
         earlier, self._picture_slot = self._picture_slot, _slot(time)
@@ -147,7 +152,7 @@ class Recorder:
         # On the real clock, the frame's time lies a little in the past.
         epoch = unix_time() - (now if 0 <= now - time < 5 else time)
         zone = datetime.now().astimezone().utcoffset()
-        batch.meta = {"epoch": epoch, "utc_offset": zone.total_seconds() if zone else 0.0}
+        batch.meta |= {"epoch": epoch, "utc_offset": zone.total_seconds() if zone else 0.0}
         batch.labels += [(time, kind, name) for kind, name in self._early]
 
     def _label(self, kind: str, name: str) -> None:

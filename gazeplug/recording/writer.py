@@ -12,6 +12,7 @@ import numpy as np
 from gazeplug.core.focus import Focus
 from gazeplug.core.samples import Sample
 from gazeplug.core.screen import Layout
+from gazeplug.core.things import FIRST
 from gazeplug.core.view import SceneView
 from gazeplug.recording import packing
 from gazeplug.recording.format import FOCUS, GAZE, PRESENCES, STATES, connect, deflate, layout_term, set_meta
@@ -44,6 +45,7 @@ class Writer:
     def __init__(self, path: Path) -> None:
         self._database = connect(path, timeout=_LOCK_WAIT)
         self._terms: dict[object, int] = {}
+        self._met: set[int] = set()
         self._kinds: tuple[frozenset[str], ...] = ()
         self._kind_terms = np.zeros(0, np.int32)
 
@@ -58,7 +60,7 @@ class Writer:
 
     def _write(self, batch: Batch) -> None:
         shift, insert = batch.shift, self._database.executemany
-        set_meta(self._database, batch.meta)
+        set_meta(self._database, batch.meta | self._new_keys(batch.views))
         self._term(frozenset())  # term 0 is no tags, as kind 0 is
         insert("INSERT INTO labels VALUES (?, ?, ?)", [(time + shift, *rest) for time, *rest in batch.labels])
         events = [
@@ -78,6 +80,17 @@ class Writer:
         for view in batch.views:
             row = (view.time + shift, *self._view(view))
             self._database.execute("INSERT INTO views VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def _new_keys(self, views: list[SceneView]) -> dict[str, str]:
+        """The strings that ids stand for. Unlike ids, those are the same in every recording of a game."""
+        found = {}
+        for view in views:
+            ids = view.grid.ids[view.grid.ids >= FIRST].tolist()
+            for id in set(ids) - self._met:
+                self._met.add(id)
+                if isinstance(key := view.objects.target(id), str):
+                    found[f"key {id}"] = key
+        return found
 
     def _view(self, view: SceneView) -> tuple[Any, ...]:
         if view.objects.kinds is not self._kinds:

@@ -1,58 +1,54 @@
 """Who may have the gaze: a program that can read the user's token file, or a page that the user allows."""
 
 import contextlib
-import json
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from gazeplug.core.errors import InputError
-from gazeplug.core.storage import config_folder, write_text
 
 
 class Access:
-    """`origins` are those of the pages that the user allows."""
+    """`origins` are those of the pages that the user has passed to `--allow`."""
 
     def __init__(self, origins: Iterable[str]) -> None:
-        self.token, self.port = secrets.token_urlsafe(24), 0
-        self._origins = set(map(_origin, origins))
+        self.token = secrets.token_urlsafe(24)
+        self.port = 0
+        self._origins = set(map(checked_origin, origins))
 
     @property
     def url(self) -> str:
         return f"ws://127.0.0.1:{self.port}"
 
-    def refusal(self, hosts: list[str], origins: list[str]) -> str | None:
-        """Why a request with these headers is refused. `Host` gives away a name rebound to loopback."""
-        own = [f"{name}:{self.port}" for name in ("127.0.0.1", "localhost")]
-        if len(hosts) != 1 or hosts[0].lower() not in own:
-            return f"A request for another host was refused. Connect to {self.url}."
-        if strangers := set(origins) - self._origins - {f"http://{host}" for host in own}:
-            origin = min(strangers)
-            if origin == "null":
-                return "A page that has no origin, such as a file, was refused. Serve it over HTTP."
-            return f"A page from {origin!a:.200} was refused. To let it have your gaze, pass that to --allow."
-        return None
+    def host_refusal(self, hosts: list[str]) -> str | None:
+        """Why a request with these `Host` headers is refused. They give away a name rebound to loopback."""
+        if len(hosts) == 1 and self.is_own(f"http://{hosts[0].lower()}"):
+            return None
+        return f"A request for another host was refused. Connect to {self.url}."
 
-    def admits(self, token: object, origin: str | None) -> bool:
-        """A page cannot read the token, so one that is allowed may leave it out."""
-        if token is None:
-            return origin in self._origins
+    def origin_refusal(self, origins: list[str]) -> str | None:
+        strangers = [each for each in origins if each not in self._origins and not self.is_own(each)]
+        if not strangers:
+            return None
+        if strangers[0] == "null":
+            return "A page that has no origin, such as a file, was refused. Serve it over HTTP."
+        return (
+            f"A page from {strangers[0]!a:.200} was refused. To let it have your gaze, pass that to --allow."
+        )
+
+    def is_own(self, origin: str | None) -> bool:
+        """Whether that is the origin of the service's own pages."""
+        return origin in (f"http://127.0.0.1:{self.port}", f"http://localhost:{self.port}")
+
+    def is_token(self, token: object) -> bool:
         return isinstance(token, str) and secrets.compare_digest(ascii(token), ascii(self.token))
 
-    @contextlib.contextmanager
-    def published(self) -> Iterator[None]:
-        """Meanwhile the address and the token are in a file that only the user can read."""
-        path, text = config_folder() / "service.json", json.dumps({"url": self.url, "token": self.token})
-        write_text(path, text)
-        try:
-            yield
-        finally:
-            with contextlib.suppress(OSError):
-                if path.read_text("utf-8") == text:  # or else a later service has replaced it
-                    path.unlink()
+    def admits(self, token: object, origin: str | None) -> bool:
+        """A page cannot read the token, so one that was passed to `--allow` needs none."""
+        return origin in self._origins or self.is_token(token)
 
 
-def _origin(address: str) -> str:
+def checked_origin(address: str) -> str:
     """As a browser states it."""
     with contextlib.suppress(ValueError):
         parts = urlsplit(address.strip().lower())

@@ -1,50 +1,84 @@
 """One client's messages and their answers. It knows nothing of sockets."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 from gazeplug.calibration.procedure import Calibration
-from gazeplug.core.errors import ContextError, InputError, pair
+from gazeplug.core.errors import ContextError, InputError
 from gazeplug.core.focus import Focus
 from gazeplug.core.objects import numbers
 from gazeplug.core.samples import Sample
-from gazeplug.core.screen import Screen
+from gazeplug.service import answers
+from gazeplug.service.answers import Condition, Message
+from gazeplug.service.descriptions import Descriptions, TooMuch
+from gazeplug.service.placement import Placement
 from gazeplug.service.scene import Scene, checked_key
 from gazeplug.service.tracker import SharedTracker
 
 PROTOCOL = 1
-MAX_OBJECTS, MAX_NAMES = 20_000, 64
-"""Objects that have settings; tags on one object, and names of properties on all."""
-_SETTINGS = ("dwell", "certainty", "markers", "method")
-_FIELDS = {"seq", "size", "window", "monitor", "shapes", "rects", "objects", "player", "pointer", *_SETTINGS}
-_FIELDS |= {"reset", "hint", "calibrate", "phase", "mark", "protocol", "token"}
-_DESCRIPTION = {"tags", "background", "properties", "dwell", "repeat", "certainty"}
-_OF_A_MARKER = "target", "point", "box", "line_start", "colour"
+_SETTINGS = "dwell", "certainty", "markers", "method", "resting"
+_PLACE = {"size", "window", "monitor", "placed"}
 _THUMBNAIL_LASTS = 0.25  # seconds, after which it no longer fits the shapes
-
-Message = dict[str, Any]
+_STALLED = 0.5  # seconds without a frame, after which another client gets the look
+_ABANDONED = 2.0  # and after which this one's calibration ends
 
 
 class Client:
-    """`take` each message as it comes, and `answer` the latest frame when there is time."""
+    """`take` each message as it comes, and `answer` the latest frame when there is time.
+
+    Attributes:
+        seq: the number of the frame that waits for its answer.
+        activated: when it connected, or its window last came to the front.
+    """
 
     def __init__(self, tracker: SharedTracker, hello: Message) -> None:
         if "size" not in hello:
             raise InputError("The first message needs the frame's size, as [width, height].")
-        self._tracker, self._scene, self._screen = tracker, Scene(), Screen()
-        self._hook, self._recorder = tracker.hook(self._screen), None
+        self.seq: int | None = None
+        self.activated = self._answered = perf_counter()
+        self._tracker = tracker
+        self._placement = Placement(hello["size"])
+        self._scene = Scene()
+        self._hook = tracker.hook(self._placement.screen)
+        self._recorder = None
+        self._descriptions = Descriptions(self._hook, None)
         self._calibration: Calibration | None = None
         self._player: Any = None
-        self._properties: set[str] = set()
-        self._pictured, self._has_gl, self._active = -math.inf, True, False
-        self.seq: int | None = None
+        self._pictured = -math.inf
+        self._has_gl = True
+        self._had_look = self._has_learned = self._warned = False
+        tracker.clients.append(self)
         try:
-            self.take(hello)
+            # Objects come last, since their names go to the recording, and a refused hello must leave none.
+            self.take({name: value for name, value in hello.items() if name != "objects"})
             self._recorder = tracker.record(self._hook)
+            self._descriptions = Descriptions(self._hook, self._recorder)
+            self._descriptions.take(hello.get("objects", []))
         except BaseException:
             self.close()
             raise
+
+    @property
+    def is_live(self) -> bool:
+        """Whether its window is in front, and it is sending frames."""
+        return self._placement.screen.active and perf_counter() - self._answered < _STALLED
+
+    @property
+    def wants_look(self) -> bool:
+        return self.is_live and not self._scene.is_empty and self._is_placed
+
+    @property
+    def pointer(self) -> tuple[float, float] | None:
+        return self._placement.pointer
+
+    def shows(self, sample: Sample) -> bool:
+        """Whether a sample of the source falls in its frame."""
+        source, layout = self._tracker.source, self._placement.layout
+        [(_, x, y)] = layout.to_frame([sample], source.space, source.monitor)
+        return 0 <= x <= layout.size[0] and 0 <= y <= layout.size[1]
 
     def welcome(self) -> Message:
         source = self._tracker.source
@@ -57,110 +91,178 @@ class Client:
         }
 
     def take(self, message: Message | bytes) -> None:
-        """Apply a message. If it is a frame, `seq` becomes its number."""
+        """Apply a message. A bad field raises once the others are applied, and its frame is not answered."""
         if isinstance(message, bytes):
             self._scene.set_buffer(message)
-            self._pictured = perf_counter() if message.startswith(b"RGBA") else self._pictured
+            if message.startswith(b"RGBA"):
+                self._pictured = perf_counter()
             return
-        if unknown := message.keys() - _FIELDS:
-            raise InputError(f"There is no field {min(unknown)!r:.80}. See the protocol's page.")
-        if type(seq := message.get("seq", 0)) not in (int, float) or not math.isfinite(seq):
-            raise InputError("seq must be a number.")
-        self._place(message)
-        if "shapes" in message or "rects" in message:
-            self._scene.set_shapes(message.get("shapes", []), message.get("rects", []))
-        for name in message.keys() & _SETTINGS:
-            setattr(self._hook, name, message[name])
-        for key, description in message.get("objects", ()):
-            self._describe(checked_key(key), description)
-        self._command(message)
+        faults = []
+        for apply in self._actions(message):
+            try:
+                apply()
+            except TooMuch:
+                raise
+            except InputError as error:
+                faults.append(error)
+        if faults:
+            raise faults[0]
         self.seq = message.get("seq", self.seq)
 
     def answer(self) -> Message:
         """The focus now, for the latest frame."""
-        seq, self.seq, scene, source = self.seq, None, self._scene, self._tracker.source
-        answer: Message = {"seq": seq, "status": source.status.message}
-        assert scene.size
+        answer: Message = {"seq": self.seq}
+        self.seq = None
+        self._answered = perf_counter()
         if self._calibration:
-            step = self._calibration.step(scene.size)
-            names = "phase", "message", "target", "closing", "progress"
-            answer["calibration"] = {name: getattr(step, name) for name in names}
-            if step.finished:
-                self._end_calibration()
-        thumbnail = (
-            scene.thumbnail if self._has_gl and perf_counter() < self._pictured + _THUMBNAIL_LASTS else None
-        )
-        try:
-            scene.hidden = self._tracker.calibration is not None  # the eye is on a dot, and means no object
-            focus = self._hook.update(thumbnail, scene, player=self._player)
-        except ContextError as error:
-            self._has_gl = False
-            raise InputError(f"Thumbnails are ignored from now on. {error}") from error
-        if focus.events:
-            self._active = True
-            self._tracker.keep(self._hook)
-        degree = self._screen.layout(scene.size).px_per_degree[1]
-        return answer | _serialised(focus) | {"degree": degree, "wants_shapes": self._hook.wants_ids}
+            answer["calibration"] = self._step_calibration(self._calibration)
+        focus = self._update()
+        self._descriptions.update(focus)
+        condition = self._condition(focus)
+        answer |= answers.of_focus(focus, self._hook.view)
+        answer |= {
+            "condition": condition,
+            "status": self._sentence(condition),
+            "resting": self._hook.resting,
+            "degree": self._placement.layout.px_per_degree[1],
+            "wants_shapes": self._hook.wants_ids,
+        }
+        if self._recorder and self._recorder.error and not self._warned:
+            self._warned = True
+            answer["warning"] = f"The recording has ended. {self._recorder.error}"
+        return answer
+
+    def watch(self) -> None:
+        """Call it now and then. A calibration that nobody can see would keep the tracker from all others."""
+        if self._calibration and not (
+            self._placement.screen.active and perf_counter() - self._answered < _ABANDONED
+        ):
+            self._calibration.cancel()  # its next frame hears of that
+            self._release_tracker()
 
     def end_recording(self) -> None:
         """It waits for the disk, and may be called from another thread."""
         if self._recorder:
             self._recorder.close()
 
+    def leave(self) -> None:
+        """Give up the look and the tracker."""
+        if self in self._tracker.clients:
+            self._end_calibration()
+            self._tracker.clients.remove(self)
+            if self._has_learned:
+                self._tracker.keep(self._hook)
+
     def close(self) -> None:
-        self._end_calibration()
-        if self._active:
-            self._tracker.keep(self._hook)
+        self.leave()
         self._hook.close()
 
-    def _place(self, message: Message) -> None:
-        if "size" in message:
-            width, height = pair("size", message["size"], 1, 16_384)
-            self._scene.size = round(width), round(height)
-        assert self._scene.size
-        if "window" in message:
-            self._screen.place(message["window"], message.get("monitor"))
-        if "pointer" in message and self._tracker.is_mouse:
-            self._tracker.pointer = None
-            if message["pointer"] is not None:
-                corners = [Sample(0, 0, 0), Sample(0, 1, 1)]
-                low, high = self._screen.layout(self._scene.size).to_frame(corners, "monitor")
-                x, y = pair("pointer", message["pointer"])
-                self._tracker.pointer = (x - low.x) / (high.x - low.x), (y - low.y) / (high.y - low.y)
+    # Messages
 
-    def _describe(self, key: str | int | None, description: Message | None) -> None:
-        objects = self._hook.objects
-        if description is None:
-            objects.remove(key)
-            return
-        if unknown := description.keys() - _DESCRIPTION:
-            raise InputError(
-                f"An object has no setting {min(unknown)!r:.80}. It has: {sorted(_DESCRIPTION)}."
+    def _actions(self, message: Message) -> list[Callable[[], object]]:
+        """What a message asks for, in the order in which it is done."""
+        if type(seq := message.get("seq", 0)) not in (int, float) or not math.isfinite(seq):
+            raise InputError("seq must be a number.")
+        commands: dict[str, Callable[[Any], object]] = {
+            "active": self._activate,
+            "pointer": self._placement.point_at,
+            "objects": self._descriptions.take,
+            "player": self._describe_player,
+            "reset": lambda wanted: self._hook.reset() if wanted else None,
+            "hint": self._hint,
+            "press": self._press,
+            "phase": lambda name: self._label("phase", name),
+            "mark": lambda name: self._label("mark", name),
+            "calibrate": self._calibrate,
+        }
+        actions: list[Callable[[], object]] = []
+        if message.keys() & _PLACE:
+            actions.append(lambda: self._placement.take(message))
+        if "shapes" in message or "rects" in message:
+            actions.append(
+                lambda: self._scene.set_shapes(message.get("shapes", []), message.get("rects", []))
             )
-        names, tags = (
-            self._properties | set(description.get("properties") or ()),
-            description.get("tags") or (),
-        )
-        if len(names) > MAX_NAMES or (isinstance(tags, list) and len(tags) > MAX_NAMES):
-            raise InputError(f"The limit is {MAX_NAMES} tags on an object, and as many names of properties.")
-        self._properties = names
-        if description.get("dwell") == "never":
-            description["dwell"] = math.inf
-        (objects.update if description.keys() == {"properties"} else objects.add)(key, **description)
+        actions += [partial(self._set, name, message[name]) for name in _SETTINGS if name in message]
+        actions += [partial(command, message[name]) for name, command in commands.items() if name in message]
+        known = {"seq", "protocol", "token", "shapes", "rects", *_PLACE, *_SETTINGS, *commands}
+        return actions + [partial(_refuse_field, name) for name in message.keys() - known]
 
-    def _command(self, message: Message) -> None:
-        if "objects" in message and len(self._hook.objects) > MAX_OBJECTS:
-            raise TooMuch(f"More than {MAX_OBJECTS:,} objects have settings. Remove those that are gone.")
-        if "player" in message:
-            self._player = numbers("player", message["player"])
-        if message.get("reset"):
-            self._hook.reset()
-        if "hint" in message:
-            self._hook.hint(checked_key(message["hint"]))
-        for kind in message.keys() & {"phase", "mark"} if self._recorder else ():
-            getattr(self._recorder, kind)(checked_key(message[kind]))
-        if "calibrate" in message:
-            self._calibrate(message["calibrate"])
+    def _set(self, name: str, value: object) -> None:
+        setattr(self._hook, name, math.inf if (name, value) == ("dwell", "never") else value)
+
+    def _activate(self, active: object) -> None:
+        if type(active) is not bool:
+            raise InputError("active must be true or false.")
+        if active and not self._placement.screen.active:
+            self.activated = perf_counter()
+        self._placement.screen.active = active
+        self.watch()
+
+    def _describe_player(self, player: Any) -> None:
+        self._player = numbers("player", player)
+
+    def _hint(self, key: object) -> None:
+        self._hook.hint(checked_key(key))
+        if key and self._placement.screen.active:
+            self._tracker.look.spend(perf_counter())
+
+    def _press(self, pressed: object) -> None:
+        if pressed:
+            self._hook.armed = True  # a switch is meant, whatever the look has pressed before
+            self._hook.press()
+
+    def _label(self, kind: str, name: object) -> None:
+        if self._recorder:
+            getattr(self._recorder, kind)(checked_key(name))
+
+    # Frames
+
+    @property
+    def _is_placed(self) -> bool:
+        return self._placement.is_known or self._tracker.is_mouse  # the pointer comes in the frame's pixels
+
+    def _update(self) -> Focus:
+        tracker, hook, scene = self._tracker, self._hook, self._scene
+        has_look = tracker.calibration is None and tracker.front() is self
+        if has_look and not self._had_look:
+            tracker.teach(hook)
+            hook.armed = False  # until the look is one that has pressed nothing elsewhere
+        self._had_look = has_look
+        tracker.look.follow(perf_counter())
+        hook.armed = hook.armed or not tracker.look.spent
+
+        scene.size = self._placement.size
+        scene.hidden = not has_look
+        pictured = self._has_gl and perf_counter() < self._pictured + _THUMBNAIL_LASTS
+        try:
+            focus = hook.update(scene.thumbnail if pictured else None, scene, player=self._player)
+        except ContextError as error:
+            self._has_gl = False
+            raise InputError(f"Thumbnails are ignored from now on. {error}") from error
+        if any(event.kind in ("dwell", "blink") for event in focus.events):
+            tracker.look.spend(focus.time)
+            tracker.keep(hook)
+        self._has_learned = self._has_learned or bool(focus.events)
+        return focus
+
+    def _condition(self, focus: Focus) -> Condition:
+        if not self._placement.screen.active:
+            return "inactive"
+        if self._tracker.calibration:
+            return "calibrating"
+        if Calibration.needed(self._tracker.source):
+            return "not calibrated"
+        if focus.presence == "absent" or self._tracker.source.status.message:
+            return "no eye"
+        return "ready" if self._is_placed else "place unknown"
+
+    def _sentence(self, condition: Condition) -> str:
+        if condition == "no eye":
+            usual = answers.NO_POINTER if self._tracker.is_mouse else answers.SENTENCES[condition]
+            return self._tracker.source.status.message or usual
+        return answers.SENTENCES.get(condition, "")
+
+    # Calibration
 
     def _calibrate(self, how: object) -> None:
         if how not in ("recentre", "full", "cancel"):
@@ -170,27 +272,41 @@ class Client:
             return
         if self._tracker.calibration:
             raise InputError("Another client is calibrating the tracker.")
-        source, screen = self._tracker.source, self._screen
-        begun = (
-            Calibration.recentre(source, screen)
-            if how == "recentre"
-            else Calibration(source, screen, save=False)
-        )
+        source, screen = self._tracker.source, self._placement.screen
+        if how == "recentre":
+            begun = Calibration.recentre(source, screen, apply=not self._finds_place)
+        else:
+            begun = Calibration(source, screen, save=self._tracker.saves_calibration)
         self._tracker.calibration = self._calibration = begun
+        self._answered = perf_counter()
+
+    @property
+    def _finds_place(self) -> bool:
+        """Whether the recentring dot shows where the window is, and not how far the tracker has drifted."""
+        return self._placement.is_guessed and not self._tracker.is_mouse
+
+    def _step_calibration(self, calibration: Calibration) -> Message:
+        step = calibration.step(self._placement.size)
+        if step.phase == "done" and self._finds_place:
+            # A whole calibration has fitted the tracker to the guess, which is then as good as true.
+            self._placement.locate(*(step.points[0] if step.accuracy is None else ((0, 0), (0, 0))))
+        if step.accuracy:
+            self._tracker.calibrated = calibration
+        if step.finished:
+            self._end_calibration()
+        return answers.of_step(step)
 
     def _end_calibration(self) -> None:
         if self._calibration:
             self._calibration.cancel()
-            self._tracker.calibration = self._calibration = None
+            self._release_tracker()
+            self._calibration = None
+
+    def _release_tracker(self) -> None:
+        if self._tracker.calibration is self._calibration:
+            self._tracker.calibration = None
+            self._tracker.look.spend(perf_counter())
 
 
-class TooMuch(InputError):
-    """A limit was passed for which the client is disconnected."""
-
-
-def _serialised(focus: Focus) -> Message:
-    names = "point", "raw", "target", "confidence", "progress", "ring", "presence", "state"
-    return {name: getattr(focus, name) for name in names} | {
-        "events": [{"kind": event.kind, "target": event.target} for event in focus.events],
-        "markers": [{name: getattr(marker, name) for name in _OF_A_MARKER} for marker in focus.markers],
-    }
+def _refuse_field(name: str) -> None:
+    raise InputError(f"There is no field {name!r:.80}. See the protocol's page.")

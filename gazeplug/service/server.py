@@ -1,4 +1,4 @@
-"""The WebSocket server. One thread serves all clients, and none may take more than its share of it."""
+"""The WebSocket server: who gets in, and to what."""
 
 import asyncio
 import contextlib
@@ -15,44 +15,53 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
-from gazeplug.core.errors import GazeplugError, InputError
+from gazeplug.core.errors import InputError
+from gazeplug.service import pages
 from gazeplug.service.access import Access
-from gazeplug.service.client import PROTOCOL, Client, Message, TooMuch
-from gazeplug.service.tracker import SharedTracker
+from gazeplug.service.address import Address
+from gazeplug.service.answers import Message
+from gazeplug.service.client import PROTOCOL, Client
+from gazeplug.service.control import Control
+from gazeplug.service.conversation import MALFORMED, MAX_BINARY, Conversation, NotAllowed, parsed, refuse
+from gazeplug.service.tracker import Settings, SharedTracker
 
-MAX_CLIENTS, MAX_RATE = 16, 5000
-"""The second counts one client's messages in a second."""
-MAX_TEXT, MAX_BINARY = 2**20, 2**24
+MAX_CLIENTS = 16
 HELLO_WAIT = 5.0
-_SHARE, _BURST = 0.4, 0.02  # of the thread's time for one client, and the seconds that it may take at once
-_PAGES = {"/": "demo.html", "/demo.js": "demo.js", "/gazeplug.js": "gazeplug.js", "/overlay.js": "overlay.js"}
-_PACKAGE = Path(__file__).parents[1]
-_WEB = _PACKAGE / "web" if (_PACKAGE / "web").is_dir() else _PACKAGE.parent / "clients/web"  # in a checkout
-# What JSON of the wrong form raises on its way into the hook.
-_MALFORMED = (
-    GazeplugError,
-    ArithmeticError,
-    AttributeError,
-    LookupError,
-    RecursionError,
-    TypeError,
-    ValueError,
+ASK, CONTROL = "/ask", "/control"
+"""The paths at which any page may ask for gaze, and at which the player's page commands the service."""
+_TICK = 0.25  # seconds
+_FIRST_GAME_WAIT, _NEXT_GAME_WAIT = 60.0, 3.0  # seconds without one, after which a game's own service ends
+_WRONG_TOKEN = "The token is wrong or missing. It is in service.json, in gazeplug's folder."
+_OLD_PAGE = (
+    "gazeplug has been started again, or this address has lost its token. Open the page from gazeplug."
 )
 _log = logging.getLogger("gazeplug")
 
 
 class Server:
-    """With `demo`, it also serves the web client's demo page."""
+    """`files` are served over HTTP. With `for_game`, it ends once no game is connected.
 
-    def __init__(self, tracker: SharedTracker, access: Access, demo: bool = False) -> None:
-        self._tracker, self._access, self._demo = tracker, access, demo
-        self._clients, self._refusals = 0, set[str]()
+    Attributes:
+        control: set it if there is a player's page.
+    """
+
+    def __init__(
+        self, tracker: SharedTracker, access: Access, files: dict[str, Path], for_game: bool = False
+    ) -> None:
+        self.tracker = tracker
+        self.control: Control | None = None
+        self._access = access
+        self._files = files
+        self._for_game = for_game
+        self._connections: dict[ServerConnection, Client] = {}
+        self._refusals: set[str] = set()
+        self._stopped = asyncio.Event()
 
     async def run(self, port: int, ready: Callable[[], object]) -> None:
-        """Serve until cancelled or terminated. `ready` is called once clients can connect."""
-        loop, stop = asyncio.get_running_loop(), asyncio.Event()
-        with contextlib.suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
-            loop.add_signal_handler(signal.SIGTERM, stop.set)
+        """Serve until stopped, cancelled or terminated. `ready` is called once clients can connect."""
+        for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
+            with contextlib.suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.stop)
         quiet = logging.Logger("websockets", logging.CRITICAL)  # it would print each stray connection
         try:
             server = await serve(
@@ -65,125 +74,119 @@ class Server:
             ) from error
         async with server:
             self._access.port = next(iter(server.sockets)).getsockname()[1]
-            with self._access.published():
+            address = Address(
+                {"url": self._access.url, "token": self._access.token}
+                | ({"page": True} if self.control else {})
+            )
+            address.publish()
+            try:
                 ready()
-                await stop.wait()
+                await self._watch(address)
+            finally:
+                address.withdraw()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    async def change_tracker(self, settings: Settings) -> None:
+        """The clients are disconnected, and come back. If the new one cannot be opened, the old stays."""
+        if settings != self.tracker.settings:
+            old, self.tracker = self.tracker, SharedTracker(settings)
+            await asyncio.gather(*(each.close(CloseCode.SERVICE_RESTART) for each in self._connections))
+            await asyncio.to_thread(old.source.close)
+
+    async def dismiss(self, origin: str, reason: Exception) -> None:
+        for connection in [each for each in self._connections if _origin(each) == origin]:
+            with contextlib.suppress(ConnectionClosed):
+                await refuse(connection, reason)
+
+    async def _watch(self, address: Address) -> None:
+        """What must go on while no client sends frames."""
+        end = perf_counter() + _FIRST_GAME_WAIT
+        while not (self._stopped.is_set() or (self._for_game and perf_counter() > end)):
+            self.tracker.watch()
+            address.renew()
+            if any(_origin(connection) is None for connection in self._connections):
+                end = perf_counter() + _NEXT_GAME_WAIT
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._stopped.wait(), _TICK)
 
     def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
+        """Answer a request over HTTP, unless it may become a WebSocket."""
         headers = request.headers
-        if refusal := self._access.refusal(headers.get_all("Host"), headers.get_all("Origin")):
-            if refusal not in self._refusals and len(self._refusals) < 100:
-                self._refusals.add(refusal)
-                _log.warning("%s", refusal)
+        origins = headers.get_all("Origin")
+        asks = request.path == ASK and len(origins) == 1
+        refusal = self._access.host_refusal(headers.get_all("Host"))
+        refusal = refusal or (None if asks else self._access.origin_refusal(origins))
+        if request.path == CONTROL and not (
+            self.control and len(origins) == 1 and self._access.is_own(origins[0])
+        ):
+            refusal = refusal or "Only gazeplug's own page may command it."
+        if refusal:
+            self._report(refusal)
             return connection.respond(HTTPStatus.FORBIDDEN, refusal + "\n")
-        if not (self._demo and request.path in _PAGES and "Upgrade" not in headers):
-            return None
-        name = _PAGES[request.path]
-        response = connection.respond(HTTPStatus.OK, (_WEB / name).read_text("utf-8"))
-        del response.headers["Content-Type"]
-        response.headers["Content-Type"] = (
-            f"text/{'javascript' if name.endswith('.js') else 'html'}; charset=utf-8"
-        )
-        return response
+        if request.path in self._files and "Upgrade" not in headers:
+            return pages.respond(connection, self._files[request.path])
+        return None
+
+    def _report(self, refusal: str) -> None:
+        if refusal not in self._refusals and len(self._refusals) < 100:
+            self._refusals.add(refusal)
+            _log.warning("%s", refusal)
 
     async def _attend(self, connection: ServerConnection) -> None:
+        assert connection.request
         with contextlib.suppress(ConnectionClosed, TimeoutError):
             try:
-                client = self._admit(connection, await asyncio.wait_for(connection.recv(), HELLO_WAIT))
-            except _MALFORMED as error:
-                return await _refuse(connection, error)
-            self._clients += 1
-            try:
-                await connection.send(json.dumps(client.welcome()))
-                await _Conversation(connection, client).run()
-            finally:
-                self._clients -= 1
-                await asyncio.to_thread(client.end_recording)
-                client.close()
-        return None
+                hello = parsed(await asyncio.wait_for(connection.recv(), HELLO_WAIT))
+                if isinstance(hello, bytes):
+                    raise NotAllowed(_WRONG_TOKEN)
+                if connection.request.path == CONTROL and self.control:
+                    if not self._access.is_token(hello.get("token")):
+                        raise NotAllowed(_OLD_PAGE)
+                    await self.control.attend(connection)
+                    return
+                granted = await self._authorise(connection, hello.get("token"))
+                client = self._admit(connection, hello)
+            except MALFORMED as error:
+                await refuse(connection, error)
+                return
+            await self._converse(connection, client, granted)
 
-    def _admit(self, connection: ServerConnection, text: str | bytes) -> Client:
-        hello = _parsed(text)
-        assert connection.request
-        if isinstance(hello, bytes) or not self._access.admits(
-            hello.get("token"), connection.request.headers.get("Origin")
-        ):
-            raise InputError("The token is wrong or missing. It is in service.json, in gazeplug's folder.")
+    async def _authorise(self, connection: ServerConnection, token: object) -> Message:
+        """Raise unless the client may have gaze. Gives what its welcome must add."""
+        origin = _origin(connection)
+        refusal = self._access.origin_refusal([origin] if origin else [])
+        if not refusal:
+            if self._access.admits(token, origin):
+                return {}
+            raise NotAllowed(_OLD_PAGE if origin else _WRONG_TOKEN)
+        if not (self.control and origin):
+            self._report(refusal)
+            raise NotAllowed(refusal)
+        if self.control.choices.admits(origin, token):
+            return {}
+        return {"token": await self.control.ask(connection, origin)}
+
+    def _admit(self, connection: ServerConnection, hello: Message) -> Client:
         if hello.get("protocol") != PROTOCOL:
             raise InputError(f"This service speaks protocol {PROTOCOL}. Update the client or gazeplug.")
-        if self._clients >= MAX_CLIENTS:
+        if len(self._connections) >= MAX_CLIENTS:
             raise InputError(f"The service already has {MAX_CLIENTS} clients.")
-        return Client(self._tracker, hello)
+        self._connections[connection] = client = Client(self.tracker, hello)
+        return client
 
-
-class _Conversation:
-    """Messages are taken in as they come. The latest frame is answered once the last answer has left."""
-
-    def __init__(self, connection: ServerConnection, client: Client) -> None:
-        self._connection, self._client, self._waiting = connection, client, asyncio.Event()
-        self._free_at = self._second = perf_counter()
-        self._count = 0
-
-    async def run(self) -> None:
-        answering = asyncio.create_task(self._answer())
+    async def _converse(self, connection: ServerConnection, client: Client, granted: Message) -> None:
         try:
-            async for text in self._connection:
-                began, message = perf_counter(), None
-                self._count, self._second = (
-                    (1, began) if began > self._second + 1 else (self._count + 1, self._second)
-                )
-                try:
-                    if self._count > MAX_RATE:
-                        raise TooMuch(f"More than {MAX_RATE} messages came in a second.")
-                    self._client.take(message := _parsed(text))
-                except TooMuch as error:
-                    return await _refuse(self._connection, error)
-                except _MALFORMED as error:
-                    await self._connection.send(
-                        _error(error, isinstance(message, dict) and message.get("seq"))
-                    )
-                if self._client.seq is not None:
-                    self._waiting.set()
-                await self._rest(began)
+            await connection.send(json.dumps(client.welcome() | granted))
+            await Conversation(connection, client).run()
         finally:
-            answering.cancel()
-        return None
-
-    async def _answer(self) -> None:
-        with contextlib.suppress(ConnectionClosed):
-            while await self._waiting.wait():
-                self._waiting.clear()
-                began, seq = perf_counter(), self._client.seq
-                try:
-                    answer = json.dumps(self._client.answer())
-                except _MALFORMED as error:
-                    answer = _error(error, seq)
-                await self._connection.send(answer)
-                await self._rest(began)
-
-    async def _rest(self, began: float) -> None:
-        """A token bucket of the thread's time."""
-        now = perf_counter()
-        self._free_at = max(self._free_at, began) + min(now - began, 0.2) / _SHARE
-        if (rest := self._free_at - now - _BURST / _SHARE) > 0:
-            await asyncio.sleep(rest)
+            del self._connections[connection]
+            client.leave()
+            await asyncio.to_thread(client.end_recording)
+            client.close()
 
 
-def _parsed(text: str | bytes) -> Message | bytes:
-    if isinstance(text, bytes):
-        return text
-    if len(text) > MAX_TEXT:
-        raise TooMuch(f"A text message may have {MAX_TEXT:,} characters at most.")
-    if not isinstance(message := json.loads(text), dict):
-        raise InputError("A text message must be a JSON object.")
-    return message
-
-
-def _error(error: Exception, seq: object = None) -> str:
-    text = str(error) if isinstance(error, GazeplugError) else f"The message is malformed: {error}"
-    return json.dumps({"seq": seq if type(seq) is int else None, "error": text[:500], "events": []})
-
-
-async def _refuse(connection: ServerConnection, error: Exception) -> None:
-    await connection.send(_error(error))
-    await connection.close(CloseCode.POLICY_VIOLATION)
+def _origin(connection: ServerConnection) -> str | None:
+    assert connection.request
+    return next(iter(connection.request.headers.get_all("Origin")), None)

@@ -69,8 +69,11 @@ class Eye:
 
 
 class Client:
-    def __init__(self, service, origin=None, **hello):
-        self.socket, self.seq = connect(service.url, origin=origin, proxy=None, max_size=None).__enter__(), 0
+    def __init__(self, service, origin=None, path="", **hello):
+        self.socket, self.seq = (
+            connect(service.url + path, origin=origin, proxy=None, max_size=None).__enter__(),
+            0,
+        )
         self.welcome = self.ask({"protocol": 1, "token": service.token, "size": [1920, 1080], **hello})
 
     def __enter__(self):
@@ -95,8 +98,22 @@ class Client:
             time.sleep(1 / 70)
         return answer
 
-    def press(self, **fields):
-        """The target of the next dwell."""
+    def play(self, seconds, **fields):
+        """Frames for so long. Gives the answers."""
+        answers, end = [], time.monotonic() + seconds
+        self.until(lambda answer: answers.append(answer) or time.monotonic() > end, seconds + 10, **fields)
+        return answers
+
+    def glance_away(self, eye, **fields):
+        """So that what follows is a new look."""
+        at, eye.at = eye.at, (0.98, 0.98)
+        self.play(0.8, **fields)
+        eye.at = at
+
+    def press(self, eye=None, **fields):
+        """The target of the next dwell, after a glance away if there is an `eye`."""
+        if eye:
+            self.glance_away(eye, **fields)
         return dwelt(self.until(dwelt, **fields))[0]
 
 

@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 import gazeplug as gp
-from gazeplug.service import server, tracker
+from gazeplug.service import conversation, server, tracker
 from gazeplug.service.access import Access
 from tests.service.serving import Client, serving
 
@@ -24,7 +24,7 @@ def get(service, path, **headers):
     connection = http.client.HTTPConnection("127.0.0.1", int(service.url.rpartition(":")[2]))
     connection.request("GET", path, headers=headers)
     response = connection.getresponse()
-    return response.status, response.read().decode()
+    return response.status, response.read().decode(), response.headers
 
 
 def test_it_listens_on_loopback_and_only_the_user_can_read_the_token(service):
@@ -67,7 +67,7 @@ def test_another_host_s_name_is_refused(service):
 
 def test_the_demo_is_served_without_the_token_and_no_other_file_is(service):
     pages = [get(service, path) for path in ("/", "/demo.js", "/gazeplug.js")]
-    assert all(status == 200 and service.token not in text for status, text in pages)
+    assert all(status == 200 and service.token not in text for status, text, _ in pages)
     assert get(service, "/../../pyproject.toml")[0] == get(service, "/demo.html")[0] == 426
 
 
@@ -129,14 +129,15 @@ def test_a_bad_message_gets_an_error_and_changes_nothing(service, eye):
     with Client(service, rects=DOOR) as client:
         for message in BAD:
             assert client.ask(message)["error"], message
-        assert client.press() == "door"
+        assert client.frame(placed=True)["condition"] == "ready"
+        assert client.press(eye) == "door"
 
 
 def test_too_much_ends_the_connection(service):
     with Client(service) as client:
-        assert "characters" in client.ask(" " * (server.MAX_TEXT + 1))["error"]
+        assert "characters" in client.ask(" " * (conversation.MAX_TEXT + 1))["error"]
     with Client(service) as client, pytest.raises(ConnectionClosed, match="1009"):
-        client.ask(bytes(server.MAX_BINARY + 1))
+        client.ask(bytes(conversation.MAX_BINARY + 1))
     with Client(service) as client, pytest.raises(ConnectionClosed, match="1008"):
         for batch in range(6):
             client.frame(objects=[[f"{batch} {n}", {}] for n in range(5000)])
@@ -173,6 +174,6 @@ def test_clients_that_flood_stall_or_die_do_not_stop_another(service, eye):
         Client(service) as client,
     ):
         try:
-            assert client.press(rects=DOOR) == "door"
+            assert client.press(eye, rects=DOOR) == "door"
         finally:
             done.set()

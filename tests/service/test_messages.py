@@ -38,7 +38,7 @@ def test_a_look_at_a_shape_enters_and_dwells(service, eye, fields):
         assert client.welcome["protocol"] == 1
         entered = client.until(lambda answer: answer["events"], **fields)
         assert entered["events"] == [{"kind": "enter", "target": "a"}] and entered["seq"] == client.seq
-        assert client.press() == "a"  # the shapes stay
+        assert client.press(eye) == "a"  # the shapes stay
 
 
 def test_a_small_id_buffer_and_a_thumbnail_of_another_size_stand_for_the_frame(service, eye):
@@ -46,7 +46,7 @@ def test_a_small_id_buffer_and_a_thumbnail_of_another_size_stand_for_the_frame(s
     ids[4:10, 33:39] = 3_000_000_000
     with Client(service, dwell=0.2) as client:
         client.socket.send(buffer(b"IDS4", ids))
-        assert client.press() == 3_000_000_000
+        assert client.press(eye) == 3_000_000_000
         picture = np.zeros((64, 64, 4), np.uint8)
         picture[16, 49] = 255  # just to the right of the gaze
 
@@ -65,6 +65,8 @@ def test_stale_frames_are_dropped_and_their_settings_and_events_are_not(service,
         client.socket.send(
             json.dumps({"seq": 0, "objects": [["a", {"dwell": 0.1, "repeat": 0.1}]], "dwell": 99})
         )
+        client.socket.recv(10)
+        client.glance_away(eye)
         answers = []
         while sum(len(dwelt(each)) for each in answers) < 3:
             for _ in range(200):
@@ -94,6 +96,7 @@ def test_a_followed_marker_calibrates_the_next_client_too_and_nothing_is_stored(
             return dwelt(answer)
 
         with Client(service, markers=True) as client:
+            client.glance_away(eye)
             assert dwelt(client.until(follow, rects=keys)) == ["2 1"]
         eye.at = 0.5, 0.5
         with Client(service) as client:
@@ -115,7 +118,7 @@ def test_recentring_shows_a_dot_and_presses_nothing_and_a_recording_is_an_ordina
                 lambda answer: dwelt(answer) or answer["calibration"]["phase"] != "check", rects=door
             )
             assert done["calibration"]["phase"] == "done" and not dwelt(done)
-            assert client.press(phase="escape") == "door"
+            assert client.press(eye, phase="escape") == "door"
             assert client.frame(calibrate="full")["calibration"]["phase"] == "place"
             assert "calibration" not in client.frame(calibrate="cancel")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["p7-2.gaze", "p7.gaze"]

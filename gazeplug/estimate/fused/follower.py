@@ -61,7 +61,17 @@ class Follower:
         p = self._p
         self.follows = _MOST_FOLLOWS
         self.gain = self.gain + (sighting.gain - self.gain) / (1 + p.prior_rounds)
-        self._seen_lags = (1 - 1 / p.remembered_rounds) * self._seen_lags + sighting.lags
-        rounds = float(self._seen_lags.sum()) + p.prior_rounds
-        self.lags = (self._seen_lags + p.prior_rounds * self._usual_lags) / rounds
-        self.latency = max(float(self._seen_lags @ (LAGS - _EYE_LAG)) / rounds, 0.0)
+        self._weigh((1 - 1 / p.remembered_rounds) * self._seen_lags + sighting.lags)
+
+    def assume(self, latency: float, follows: float) -> None:
+        """Start from what an earlier session has learned."""
+        self.follows = min(max(follows, _LEAST_FOLLOWS), _MOST_FOLLOWS)
+        if latency:
+            nearest = abs(LAGS - _EYE_LAG - latency).argmin()
+            self._weigh(self._p.remembered_rounds / 2 * (np.arange(len(LAGS)) == nearest))
+
+    def _weigh(self, seen_lags: Floats) -> None:
+        self._seen_lags = seen_lags
+        rounds = float(seen_lags.sum()) + self._p.prior_rounds
+        self.lags = (seen_lags + self._p.prior_rounds * self._usual_lags) / rounds
+        self.latency = max(float(seen_lags @ (LAGS - _EYE_LAG)) / rounds, 0.0)

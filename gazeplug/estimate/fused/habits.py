@@ -108,7 +108,8 @@ class Evidence:
         looks = kept * self.looks + looked.weight
         missed = self.missed
         if looked.on is not None:
-            missed = missed + (np.maximum(1 - looked.on, 0) - missed) * np.float32(looked.weight / looks)
+            share = looked.weight / looks
+            missed = np.float32(share) * np.maximum(1 - looked.on, 0) + np.float32(1 - share) * missed
         return Evidence(self.kind, time, log_miss, miss, looks, missed, self.places + looked.novelty)
 
     @cached_property

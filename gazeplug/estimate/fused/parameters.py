@@ -137,7 +137,7 @@ class Parameters(EyeParameters):
     """A chance that falls by this much, as when its object is covered, is not averaged."""
     rival_cost: float = fitted(4.5)
     """What pressing another object costs, over pressing one when none was meant."""
-    shift_stake: float = by_hand(3.0)
+    shift_stake: float = by_hand(6.0)
     """The later presses that a shift which goes unnoticed would spoil."""
     usual_dwell: float = by_hand(0.6)
     """Seconds. A shorter dwell time says that errors are cheaper."""

@@ -1,12 +1,13 @@
 """What was learned of a player's tracker, as a dict that `json` can write."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gazeplug.core.errors import InputError, number, pair
 from gazeplug.estimate.fused.calibration import CalibrationFilter
+from gazeplug.estimate.fused.follower import Follower
 from gazeplug.eye.online.noise import Noise
 
 VERSION = 1
@@ -19,16 +20,29 @@ _LIMITS = {
 }
 
 
-def save_state(calibration: CalibrationFilter, noise: Noise) -> dict[str, Any]:
+class Learned(NamedTuple):
+    calibration: CalibrationFilter
+    noise: Noise
+    follower: Follower
+
+
+def save_state(learned: Learned) -> dict[str, Any]:
     """Pairs are for x and y, in degrees."""
+    calibration, noise, follower = learned
     jitter = np.sqrt(noise.jitter).clip(*_LIMITS["jitter"])
-    state = dict(zip(_LIMITS, [*calibration.grid.moments(calibration.table), jitter], strict=True))
-    pairs = {name: [round(value, 4) for value in values.tolist()] for name, values in state.items()}
-    return {"version": VERSION, **pairs, "autocorrelation": round(noise.autocorrelation, 4)}
+    pairs = zip(_LIMITS, [*calibration.grid.moments(calibration.table), jitter], strict=True)
+    return {
+        "version": VERSION,
+        **{name: [round(value, 4) for value in values.tolist()] for name, values in pairs},
+        "autocorrelation": round(noise.autocorrelation, 4),
+        "latency": round(follower.latency, 3),
+        "follows": round(follower.follows, 3),
+    }
 
 
-def load_state(state: object, calibration: CalibrationFilter, noise: Noise, same_player: float) -> None:
-    """Nothing changes unless all of `state` is valid."""
+def load_state(state: object, learned: Learned, same_player: float) -> None:
+    """Nothing changes unless all of `state` is valid. `latency` and `follows` may be left out."""
+    calibration, noise, follower = learned
     if not isinstance(state, Mapping) or "version" not in state:
         raise InputError(f"state is {state!r:.80}; it must be a dict from hook.save_state().")
     if repr(state["version"]) != repr(VERSION):
@@ -38,8 +52,11 @@ def load_state(state: object, calibration: CalibrationFilter, noise: Noise, same
         for name, limits in _LIMITS.items()
     )
     autocorrelation = number("state['autocorrelation']", state.get("autocorrelation"), -1, 1)
-    at = calibration.grid
+    latency = number("state['latency']", state.get("latency", 0), 0, 1)
+    follows = number("state['follows']", state.get("follows", follower.follows), 0, 1)
+
     # Nobody sits down in quite the same place twice, and this may be somebody else.
-    saved = at.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
-    calibration.restart(same_player * saved + (1 - same_player) * at.prior)
+    saved = calibration.grid.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
+    calibration.restart(same_player * saved + (1 - same_player) * calibration.grid.prior)
     noise.assume((jitter.item(0) ** 2, jitter.item(1) ** 2), autocorrelation)
+    follower.assume(latency, follows)

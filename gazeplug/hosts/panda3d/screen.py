@@ -25,6 +25,7 @@ class PandaScreen(WindowScreen):
 
     def follow(self) -> None:
         properties, pipe = self._window.get_properties(), self._window.get_pipe()
+        self.note_state(shown=not properties.get_minimized(), focused=properties.get_foreground())
         if properties.has_size():
             x, y = properties.origin if properties.has_origin() else (0, 0)
             window = Rect(x, y, *properties.size)

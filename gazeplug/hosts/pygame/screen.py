@@ -53,6 +53,10 @@ class PygameScreen(WindowScreen):
             if pygame.display.get_init() and self._placed is None:
                 raise InputError("There is no window of set_mode. Pass yours: PygameScreen(window=window).")
             return
+        if self._window:
+            self.note_state(shown=True, focused=self._window.focused)  # it loses that when it is hidden
+        else:
+            self.note_state(shown=pygame.display.get_active(), focused=pygame.key.get_focused())
         scale = 1.0
         if self._window:
             window, full_screen = Rect(*self._window.position, *size), False

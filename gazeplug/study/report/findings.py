@@ -18,7 +18,7 @@ class Findings:
         self.by_level: dict[str, Heat] = {}
         self.within_objects: dict[str, Heat] = {}
         self.scan_paths: list[tuple[str, str]] = []
-        self.thumbnails: dict[tuple[int, str] | str, str] = {}
+        self.thumbnails: dict[tuple[str, str] | str, str] = {}
 
     def add(self, session: Session) -> None:
         self._summary.add(session.tables)

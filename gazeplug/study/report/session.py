@@ -21,7 +21,7 @@ _THUMBNAILS, _SCAN_PATHS = 500, 2  # of each recording, at the most
 
 
 class Session(NamedTuple):
-    """`thumbnails` are under each object's id and tags, and under the tags alone."""
+    """`thumbnails` are under each object's key or id with its tags, and under the tags alone."""
 
     tables: Tables
     chart: tuple[str, str, str]
@@ -30,7 +30,7 @@ class Session(NamedTuple):
     by_level: dict[str, Heat]
     within_objects: dict[str, Heat]
     scan_paths: list[tuple[str, str]]
-    thumbnails: dict[tuple[int, str] | str, str]
+    thumbnails: dict[tuple[str, str] | str, str]
 
 
 def read_session(
@@ -71,7 +71,7 @@ def read_session(
 
 def _crops(
     recording: Recording, found: ObjectFixations, objects: pl.DataFrame
-) -> dict[tuple[int, str] | str, Picture]:
+) -> dict[tuple[str, str] | str, Picture]:
     """Each object during its longest fixation, or else at its largest. The most looked at stand for tags."""
     if not len(recording.pictured):
         return {}
@@ -87,9 +87,9 @@ def _crops(
     )
     views = {(id, tags): longest.get((id, tags), view) for id, tags, view in rows[:_THUMBNAILS].rows()}
     cropped = pictures.crops(recording, [(view, id) for (id, _), view in views.items()])
-    crops: dict[tuple[int, str] | str, Picture] = {}
+    crops: dict[tuple[str, str] | str, Picture] = {}
     for (id, tags), view in views.items():
         if (view, id) in cropped:
-            crops[id, tags] = cropped[view, id]
+            crops[recording.object_keys.get(id, str(id)), tags] = cropped[view, id]
             crops.setdefault(tags, cropped[view, id])
     return crops

@@ -61,7 +61,7 @@ def tables_of(source: Source, about: Labels, rules: Rules | None, gaze: bool = F
         **{name: _placed(rows, found.spans, rows.to_series(0)) for name, rows in timed.items()},
     }
     of_parts = {
-        "objects": exposures(recording, found, parts, summed),
+        "objects": _named(exposures(recording, found, parts, summed), recording),
         "transitions": visits.transitions(visited),
         "recordings": quality.quality(recording, found, parts, options, fixations),
     }
@@ -103,6 +103,14 @@ def _timed(source: Source, with_gaze: bool) -> Tables:
             x_deg, y_deg = from_centre(recording, gaze.time, x, y)
             tables["gaze"] = frame({"time_s": eye.time, "x": x, "y": y, "x_deg": x_deg, "y_deg": y_deg})
     return tables
+
+
+def _named(objects: pl.DataFrame, recording: Recording) -> pl.DataFrame:
+    key, name = (
+        pl.col("object").replace_strict(each, default=None, return_dtype=pl.String)
+        for each in (recording.object_keys, recording.object_keys | recording.object_names)
+    )
+    return objects.with_columns(key=key, name=name)
 
 
 def _cell(value: str) -> pl.Expr:

@@ -7,7 +7,6 @@ import polars as pl
 
 from gazeplug.study.conditions.statistics import Values, compare_levels
 from gazeplug.study.study import Study
-from gazeplug.study.tables.exposure import OBJECT
 from gazeplug.study.tables.recording import Tables
 
 _UNIT = ["level", "participant"]
@@ -72,8 +71,8 @@ class Summary:
         sums = (
             self.table("objects")
             .filter(~pl.col("background"))
-            .group_by(OBJECT, maintain_order=True)
-            .agg(**_SUMS)
+            .group_by(pl.coalesce("key", pl.col("object").cast(pl.String)), "tags", maintain_order=True)
+            .agg(pl.col("object", "name").first(), **_SUMS)
         )
         return sums.sort("looked_s", "seen_s", descending=True, maintain_order=True).to_dicts()
 

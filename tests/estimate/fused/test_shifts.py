@@ -1,6 +1,7 @@
 """A tracker that moves, on simulated gaze."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,7 +21,10 @@ ROW = 67
 
 def test_a_hypothesis_s_weight_is_its_prior_times_how_well_it_predicted_each_look():
     grid = ErrorGrid((1, 1), P)
-    kind, start = Kind(grid, P, (1, 1), 0.2), Epoch(0, 0, np.log(grid.prior), math.inf)
+    kind, start = (
+        Kind(grid, replace(P, memory=math.inf), (1, 1), 0.2),
+        Epoch(0, 0, np.log(grid.prior), math.inf),
+    )
     misses = [0, 0, 0, 2, 2]
     densities = [
         np.outer(np.exp(-((grid.offset[1] - y) ** 2)), np.exp(-(grid.offset[0] ** 2))) for y in misses

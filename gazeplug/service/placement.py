@@ -1,0 +1,90 @@
+"""Where a client's frame is on the desktop."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gazeplug.core.errors import InputError, pair
+from gazeplug.core.samples import Point, Sample
+from gazeplug.core.screen import Layout, Rect, Screen
+
+_FARTHEST = 1e6  # desktop units
+
+
+class Placement:
+    """
+    Attributes:
+        size: the frame's.
+        pointer: in fractions of the monitor, as the client last gave it.
+    """
+
+    def __init__(self, size: object) -> None:
+        self.screen = Screen()
+        self.size = _size(size)
+        self.pointer: Point | None = None
+        self._window: Rect | None = None
+        self._monitor: Rect | None = None
+        self._sure = True
+        self._found: Point | None = None  # how far the window really is from where the client guesses it
+
+    @property
+    def is_known(self) -> bool:
+        return self._sure or self._found is not None
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether the client itself does not know it."""
+        return not self._sure
+
+    @property
+    def layout(self) -> Layout:
+        return self.screen.layout(self.size)
+
+    def take(self, message: Mapping[str, Any]) -> None:
+        """Apply a message's `size`, `window`, `monitor` and `placed`. If one is bad, the place is unknown."""
+        sure, self._sure = message.get("placed", self._sure), False
+        if type(sure) is not bool:
+            raise InputError("placed must be true or false.")
+        size = _size(message["size"]) if "size" in message else self.size
+        window = _rect("window", message["window"]) if "window" in message else self._window
+        monitor = (
+            _rect("monitor", message["monitor"]) if message.get("monitor") is not None else self._monitor
+        )
+        if sure or (window, monitor) != (self._window, self._monitor):
+            self._found = None
+        self.size, self._window, self._monitor, self._sure = size, window, monitor, sure
+        self._place()
+
+    def point_at(self, pointer: object) -> None:
+        """Take in the pointer, in the frame's pixels."""
+        self.pointer = None
+        if pointer is not None:
+            low, high = self.layout.to_frame([Sample(0, 0, 0), Sample(0, 1, 1)], "monitor")
+            x, y = pair("pointer", pointer, -_FARTHEST, _FARTHEST)
+            self.pointer = (x - low.x) / (high.x - low.x), (y - low.y) / (high.y - low.y)
+
+    def locate(self, target: Point, reading: Point) -> None:
+        """Take in that a look at `target` was read at `reading`, both in the frame's pixels."""
+        area, (x, y) = self.layout.area, self._found or (0.0, 0.0)
+        x += (reading[0] - target[0]) * area.width / self.size[0]
+        y += (reading[1] - target[1]) * area.height / self.size[1]
+        self._found = x, y
+        self._place()
+
+    def _place(self) -> None:
+        if self._window or self._found:
+            window = self._window or self._monitor or Rect(0, 0, *self.size)
+            x, y = self._found or (0.0, 0.0)
+            self.screen.place(window._replace(x=window.x + x, y=window.y + y), self._monitor or window)
+
+
+def _size(size: object) -> tuple[int, int]:
+    width, height = pair("size", size, 1, 16_384)
+    return round(width), round(height)
+
+
+def _rect(name: str, value: Any) -> Rect:
+    if not (isinstance(value, list) and len(value) == 4):
+        raise InputError(f"{name} must be [x, y, width, height].")
+    corner = pair(f"{name}'s corner", value[:2], -_FARTHEST, _FARTHEST)
+    width, height = pair(f"{name}'s size", value[2:], 0, _FARTHEST)
+    return Rect(*corner, width * (width >= 1), height * (height >= 1))
