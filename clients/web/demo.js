@@ -1,25 +1,21 @@
 // @ts-check
-// Lights out, played by eye. The first three statements are all that a page needs.
+// Lights out, played by eye. With `controls`, gaze works the page's buttons as a click would.
 import { Gaze } from "./gazeplug.js";
 
-const gaze = new Gaze({ url: `ws://${location.host}`, token: location.hash.slice(1), dwell: 0.9 });
-addEventListener("gazedwell", ({ target }) => target instanceof HTMLElement && target.click());
+const gaze = new Gaze({ url: `ws://${location.host}`, token: location.hash.slice(1), dwell: 0.9, controls: true });
+
+const BY_POINTER = "Hold the pointer on a tile to switch it and its neighbours. If a dot leaves it, move along with that dot.";
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+const introduction = /** @type {HTMLDialogElement} */ (find("dialog"));
 const tiles = Array.from({ length: 9 }, (_, n) => {
   const tile = find("main").appendChild(document.createElement("button"));
-  tile.toggleAttribute("data-gaze");
   tile.ariaLabel = `Tile ${n + 1}`;
-  tile.onclick = () => {
-    flip(n);
-    moves += 1;
-    report();
-  };
+  tile.onclick = () => play(n);
   return tile;
 });
 let moves = 0;
-let greeted = false;
 
 /** @param {number} at */
 function flip(at) {
@@ -29,26 +25,42 @@ function flip(at) {
   });
 }
 
+/** @param {number} at */
+function play(at) {
+  flip(at);
+  moves += 1;
+  show();
+}
+
 function deal() {
   const unused = [...tiles.keys()];
   for (const tile of tiles) tile.ariaPressed = "false";
   for (let n = 0; n < 3; n++) flip(unused.splice(Math.random() * unused.length, 1)[0]);
   moves = 0;
-  report();
+  show();
 }
 
-function report() {
+function show() {
   const won = tiles.every((tile) => tile.ariaPressed === "false");
-  const score = won ? `All out in ${moves} moves.` : `Three moves can put them all out. Moves: ${moves}`;
-  const text = gaze.focus ? gaze.focus.status || score : "Waiting for gazeplug serve.";
+  const score = won ? `You won: all out in ${moves} moves.` : `Three moves can put them all out. Moves: ${moves}`;
+  const text = gaze.resting ? "Resting. Stay on Wake for two seconds to go on." : score;
+  for (const tile of tiles) tile.toggleAttribute("disabled", won);
+  document.body.classList.toggle("won", won);
+  document.body.classList.toggle("resting", gaze.resting);
   if (find("[role=status]").textContent !== text) find("[role=status]").textContent = text;
 }
 
 find("#deal").onclick = deal;
+find("#start").onclick = () => introduction.close();
 find("#recentre").onclick = () => gaze.calibrate(gaze.needsCalibration ? "full" : "recentre");
-gaze.addEventListener("change", () => {
-  if (gaze.focus && !greeted && gaze.needsCalibration) gaze.calibrate("full");
-  greeted ||= Boolean(gaze.focus);
-  report();
-});
+gaze.addEventListener("change", show);
+// After a restart, gazeplug gives this address with another token.
+addEventListener("hashchange", () => location.reload());
 deal();
+
+await gaze.ready;
+if (gaze.needsCalibration) gaze.calibrate("full");
+if (gaze.isPointer) {
+  find("#how").textContent = BY_POINTER;
+  introduction.showModal();
+}

@@ -1,19 +1,28 @@
 // @ts-check
-// The default feedback: the progress ring, the markers and calibration's dot.
+// The default feedback: the progress ring, the markers, calibration's dot, and the signs on sliders.
 
-/** @typedef {import("./gazeplug.js").Focus} Focus */
-/** @typedef {import("./gazeplug.js").Point} Point */
+import { isOver } from "./calibration.js";
+import { centre, clamp } from "./geometry.js";
+
+/** @import { Focus, Point, Row } from "./types.js" */
 /** @typedef {[string, Record<string, string | number>]} Part An SVG element's name and attributes. */
 
-const [DARK, AMBER, TRACK, GROUND] = ["#0a0c12", "#ffc428", "#787e8a", "#343a46"];
+const DARK = "#0a0c12";
+const AMBER = "#ffc428";
+const TRACK = "#787e8a";
+const GROUND = "#343a46";
 const SVG = "http://www.w3.org/2000/svg";
 
 /** Each part has a dark rim, to show on any ground. As a popover, it lies over modal dialogs too. */
 export class Overlay {
   #root = document.createElement("div");
-  #picture = this.#root.appendChild(document.createElementNS(SVG, "svg"));
-  #message = this.#root.appendChild(document.createElement("p"));
+  // Closed, so that neither the page's styles nor the search for elements reach in.
+  #inside = this.#root.attachShadow({ mode: "closed" });
+  #picture = this.#inside.appendChild(document.createElementNS(SVG, "svg"));
+  #message = this.#inside.appendChild(document.createElement("p"));
+  /** @type {Part[]} */ #parts = [];
   #drawn = "";
+  #isActing = false;
 
   constructor() {
     this.#root.popover = "manual";
@@ -29,26 +38,59 @@ export class Overlay {
     this.#root.remove();
   }
 
-  /** @param {Focus | null} focus */
-  draw(focus) {
-    const step = ["done", "failed"].includes(focus?.calibration?.phase ?? "") ? undefined : focus?.calibration;
-    const degree = Math.min(Math.max(focus?.degree ?? 0, 14), 160);
-    const markers = focus?.markers ?? [];
-    const parts = [
-      ...markers.flatMap((marker) => tie(marker, degree)),
-      ...markers.flatMap(({ point, colour }) => dot(point, 0.36 * degree, `rgb(${colour})`)),
-      ...(step?.target ? dot(step.target, (0.6 - 0.3 * step.closing) * degree, AMBER) : []),
-      ...(focus?.ring ? ring(focus.ring, focus.progress, degree) : []),
-    ];
+  /** @param {Focus | null} focus @param {Row[]} steppers The halves of sliders. */
+  draw(focus, steppers) {
+    const step = focus?.calibration && !isOver(focus.calibration) ? focus.calibration : null;
+    const isActing = Boolean(step || focus?.ring || focus?.markers.length);
+    const parts = focus && (isActing || steppers.length) ? partsOf(focus, step ? [] : steppers, step) : [];
     const drawn = parts.length || step ? JSON.stringify([parts, step?.message]) : "";
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
-    this.#picture.replaceChildren(...parts.map(element));
+    this.#paint(parts);
     this.#message.textContent = step?.message ?? "";
     this.#root.style.background = step ? GROUND : "none";
     if (!this.#root.isConnected) document.documentElement.append(this.#root);
+    // The top layer is in the order of opening, and a dialog may have opened since.
+    if (isActing && !this.#isActing) this.#root.togglePopover(false);
     this.#root.togglePopover(Boolean(drawn));
+    this.#isActing = isActing;
   }
+
+  /** While only a ring fills or a dot moves, the elements stay, and only their attributes change. @param {Part[]} parts */
+  #paint(parts) {
+    const shown = [...this.#picture.children];
+    const form = (/** @type {Part} */ [name, attributes]) => [name, Object.keys(attributes)];
+    if (String(parts.map(form)) !== String(this.#parts.map(form))) this.#picture.replaceChildren(...parts.map(element));
+    else {
+      parts.forEach(([, attributes], at) => {
+        const before = this.#parts[at][1];
+        for (const key in attributes) if (attributes[key] !== before[key]) shown[at].setAttribute(key, String(attributes[key]));
+      });
+    }
+    this.#parts = parts;
+  }
+}
+
+/** @param {Focus} focus @param {Row[]} steppers @param {Focus["calibration"] | null} step @returns {Part[]} */
+function partsOf(focus, steppers, step) {
+  const degree = clamp(focus.degree, 14, 160);
+  return [
+    ...steppers.flatMap(sign),
+    ...focus.markers.flatMap((marker) => tie(marker, degree)),
+    ...focus.markers.flatMap(({ point, colour }) => dot(point, 0.36 * degree, `rgb(${colour})`)),
+    ...(step?.target ? dot(step.target, (0.6 - 0.3 * step.closing) * degree, AMBER) : []),
+    ...(focus.ring ? ring(focus.ring, focus.progress, degree) : []),
+  ];
+}
+
+/** A minus or a plus. @param {Row} half @returns {Part[]} */
+function sign({ target, box }) {
+  const [cx, cy] = centre(box);
+  const d = `M${cx - 6},${cy} h12${target?.part === "more" ? ` M${cx},${cy - 6} v12` : ""}`;
+  return [
+    ["circle", { cx, cy, r: 11, fill: DARK, stroke: TRACK, opacity: 0.8 }],
+    ["path", { d, stroke: "white", "stroke-width": 2 }],
+  ];
 }
 
 /** @param {Part} part */
