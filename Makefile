@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 DEMO_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libglx-mesa0 libglib2.0-0 python3-venv
-TEST_PACKAGES := $(DEMO_PACKAGES) binutils fonts-dejavu-core libfontconfig1 libxinerama1 x11-xserver-utils xdotool xvfb
+TEST_PACKAGES := $(DEMO_PACKAGES) binutils fonts-dejavu-core libfontconfig1 libxinerama1 openbox x11-xserver-utils xdotool xvfb
 WINE_PACKAGES := $(DEMO_PACKAGES) wine wine64 xauth xvfb
 
 # On Debian and its kin, installs those of the packages that are missing.

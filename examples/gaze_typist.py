@@ -2,8 +2,9 @@
 
 python examples/gaze_typist.py [--watch] [--seeds 20] [--tracker lab] [--method fused] [--text "HELLO"]
 
-The player never corrects for the tracker. It glances at other keys while searching, reads its text after
-each word, and once looks away. The window is taken to be on a 24-inch 1080p monitor at 60 cm.
+The player never corrects for the tracker. It glances at other keys while searching, follows its key's dot as
+real eyes do, reads its text after each word, and once looks away. The window is taken to be on a 24-inch
+1080p monitor at 60 cm.
 """
 
 import argparse
@@ -11,14 +12,14 @@ from collections import Counter
 
 import numpy as np
 import pygame
-from gaze_keyboard import TEXT_BOX, App, closed, open_window
+from gaze_keyboard import SIZE, TEXT_BOX, App, closed, open_window
 
 import gazeplug as gp
+from demo_game.players import Eye, Person, Sight
 
 SENTENCE = "PACK MY BOX WITH FIVE DOZEN JUGS OF COFFEE."
 RATE, PX_PER_DEGREE = 60, 38
-AIM = 0.3 * PX_PER_DEGREE  # the standard deviation of where a saccade lands
-REACTION = (0.15, 0.3)  # seconds from seeing a key act to leaving it
+GLANCE = (0.35, 0.45)  # seconds, with the time that the eye takes to react
 PATIENCE, TRIES = 3.0, 5  # seconds on a key that does not act, and how often it comes back
 
 
@@ -33,11 +34,14 @@ class WatchedApp(App):
 
 
 class Typist:
-    """Each method yields the eye's position for some frames."""
+    """Each method yields, for some frames, the place that the player wants to see."""
 
     def __init__(self, app, seed):
-        self.app, self.random = app, np.random.default_rng([seed, 1])
-        self.eye, self.on, self.count = np.array(TEXT_BOX.center, float), None, Counter()
+        self.app = app
+        self.random = np.random.default_rng([seed, 1])
+        self.on = None  # the key that the eye rests on
+        self.markers = ()
+        self.count = Counter()
 
     def type(self, text):
         yield from self.look(TEXT_BOX.center, 0.5)
@@ -58,40 +62,44 @@ class Typist:
         before = len(app.pressed)
         for _ in range(TRIES if button else 0):
             if self.on is not button:  # a double letter is typed by staying on it
-                for other in self.random.choice(buttons, self.random.integers(3)):
-                    yield from self.look(other.rect.center, self.random.uniform(0.15, 0.25))
-                yield from self.look(button.rect.center, 0)
+                for other in self.random.permutation(buttons)[: self.random.integers(3)]:
+                    yield from self.look(other.rect.center, self.random.uniform(*GLANCE))
             self.on = button
             for _ in range(round(PATIENCE * RATE)):
                 if len(app.pressed) > before:
-                    yield from self.hold(self.random.uniform(*REACTION))
                     self.count["right"] += app.pressed[before] == label
                     return
-                yield self.eye
+                dots = [marker.point for marker in self.markers if marker.target is button]
+                yield sight(button.rect.center, dots[0] if dots else button.rect.center)
             self.count["retries"] += 1
             yield from self.look(TEXT_BOX.center, 0.4)
         self.count["given up"] += 1
 
     def look(self, place, seconds):
-        start, self.eye, self.on = self.eye, self.random.normal(place, AIM), None
-        yield from np.linspace(start, self.eye, 4)[1:]  # a saccade of 50 ms
-        yield from self.hold(seconds)
+        self.on = None
+        yield from [sight(place, place)] * round(seconds * RATE)
 
-    def hold(self, seconds):
-        yield from [self.eye] * round(seconds * RATE)
+
+def sight(home, place):
+    """A key and its dot are one thing to the eye, so it follows the dot as it would the key."""
+    return Sight(hash(home), *place)
 
 
 def play(seed, text=SENTENCE, tracker="lab", method="fused", show=None):
     """Type `text`, calling `show(app, focus)` in each frame. Returns what was typed, and some counts."""
     pygame.font.init()
-    eye = gp.PushSource(accuracy=0.01)
-    source, screen = gp.degrade(eye, tracker, seed=seed), gp.Screen(px_per_degree=PX_PER_DEGREE)
-    with source, gp.GazeHook(source, screen=screen, method=method) as hook:
+    eye = Eye(Person.draw(seed), SIZE, PX_PER_DEGREE)
+    true_gaze = gp.PushSource(accuracy=0.01)
+    source = gp.degrade(true_gaze, tracker, seed=seed)
+    screen = gp.Screen(px_per_degree=PX_PER_DEGREE)
+    with source, gp.GazeHook(source, screen=screen, method=method, markers=True) as hook:
         app = WatchedApp(hook)
         typist = Typist(app, seed)
-        for frame, (x, y) in enumerate(typist.type(text)):
-            eye.push(x, y, frame / RATE)
+        for frame, wanted in enumerate(typist.type(text)):
+            for sample in eye.look(frame / RATE, [wanted], wanted.id):
+                true_gaze.push(sample.x, sample.y, sample.time)
             focus = app.update(frame / RATE)
+            typist.markers = focus.markers
             if show:
                 show(app, focus)
     typist.count.update(wrong=len(app.pressed) - typist.count["right"], seconds=round(frame / RATE))

@@ -8,8 +8,8 @@ from gazeplug.core.focus import Focus
 if TYPE_CHECKING:
     from gazeplug.hook import GazeHook
 
-_TO_REST = 1.2, None  # its dwell time and certainty
-_TO_WAKE = 2.0, 0.8  # longer than any fixation of a reader or a viewer, and surer
+_TO_REST = 1.2  # seconds of dwell
+_TO_WAKE = 2.0  # longer than any fixation of a reader or a viewer
 
 
 class RestButton:
@@ -41,5 +41,5 @@ class RestButton:
         state = self._hook.objects.id_of(self.key), self._hook.resting
         if state != self._described:
             self._described = state
-            dwell, certainty = _TO_WAKE if self._hook.resting else _TO_REST
-            self._hook.objects.add(self.key, ["rest"], dwell=dwell, certainty=certainty, wakes=True)
+            dwell = _TO_WAKE if self._hook.resting else _TO_REST
+            self._hook.objects.add(self.key, ["rest"], dwell=dwell, wakes=True)

@@ -68,6 +68,12 @@ def own_ctx():
 @pytest.fixture(scope="session")
 def display():
     """The name of a private X display of 1600×1000, for subprocesses that open windows."""
+    with x_display() as name:
+        yield name
+
+
+@contextlib.contextmanager
+def x_display():
     if not shutil.which("Xvfb"):
         pytest.skip("needs Xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"]

@@ -1,6 +1,7 @@
 """Runs in which a player chooses buttons, or only looks at them. Each gives its score on a host."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -36,6 +37,15 @@ def playing(
 def buttons(data: Path, kind: str, late: float | str, markers: bool, *run) -> Score:
     """12 selections among six rows of 11° by 2.5°, then 12 among 8 by 3 keys of 2.5°."""
     with playing(data, kind, late, *run, markers=markers) as player:
+        player.select_among(MENU, 12)
+        player.select_among(BOARD, 12)
+    return player.score()
+
+
+def switched(data: Path, kind: str, *run) -> Score:
+    """The selections of `buttons`, with no dwell and a switch."""
+    with playing(data, kind, 0.07, *run, markers=True, dwell=math.inf) as player:
+        player.switches = True
         player.select_among(MENU, 12)
         player.select_among(BOARD, 12)
     return player.score()

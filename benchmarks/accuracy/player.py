@@ -19,6 +19,8 @@ from benchmarks.accuracy.scoring import Score
 STUCK = 4.0
 """Seconds after which a selection is given up."""
 _REACTION = 0.2  # seconds for which the eye stays after a press
+_CONFIRMS = 0.3, 0.7  # the range of seconds from the eye's arrival to the press of a switch
+_RETRY = 2.0  # seconds after which a switch that did nothing is pressed again
 
 
 class Tracker(NamedTuple):
@@ -54,7 +56,11 @@ def infrared(random: Random, offset: float = 0.3, jitter: float = 0.1) -> Tracke
 
 
 class Player:
-    """It follows its button's marker as in `trials`. `tracker` may be replaced during play."""
+    """It follows its button's marker as in `trials`. `tracker` may be replaced during play.
+
+    Attributes:
+        switches: whether it confirms each look with a switch.
+    """
 
     def __init__(self, game: Hooked, random: Random, tracker: Tracker, trials: list[Trial]) -> None:
         self.game, self.tracker, self._random = game, tracker, random
@@ -63,6 +69,7 @@ class Player:
         self._row = 0
         self._last: tuple[float, ...] | None = None
         self.focus = gp.Focus(0)
+        self.switches = False
         self.counts, self.times = Counter(), []
 
     def look(self, aim: np.ndarray, scene: tuple, meant: int | None = None) -> int | None:
@@ -81,7 +88,10 @@ class Player:
     def select(self, id: int, aim: np.ndarray, scene: tuple) -> None:
         """The first dwell decides. A second one that comes before the eye has moved on is wrong."""
         pressed, asked, waited = None, False, 0
+        confirms = round(self._random.uniform(*_CONFIRMS) * RATE) if self.switches else None
         while pressed is None and waited < STUCK * RATE:
+            if waited % round(_RETRY * RATE) == confirms:
+                self.game.hook.press()
             pressed = self.look(aim, scene, id)
             asked = asked or bool(self.focus.markers)
             waited += 1

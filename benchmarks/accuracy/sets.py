@@ -102,6 +102,7 @@ def sets(data: Path, half: int) -> dict[str, Callable[[], list[Job]]]:
         for name, late in LATENESS.items():
             found[f"markers, {tracker}, {name}"] = played(buttons.buttons, tracker, late, True)
         found[f"no markers, {tracker}"] = played(buttons.buttons, tracker, 0.07, False)
+        found[f"switch, {tracker}"] = played(buttons.switched, tracker)
         found[f"scanning, {tracker}"] = played(buttons.scanning, tracker, seeds=1)
         found[f"reading, {tracker}"] = played(buttons.reading, tracker, seeds=1)
     for tracker in ("infrared", "calibrated"):

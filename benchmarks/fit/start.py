@@ -36,7 +36,5 @@ END_TO_END = {
     "evidence_weight": 1.2,
     "outlier_share": 0.12,
     "evidence_time": 0.4,
-    "rival_cost": 4,
-    "asking_price": 0.13,
 }
 START = Parameters(**WANDER, **FOLLOWING, **END_TO_END)

@@ -205,10 +205,11 @@ class Calibration:
         if not points.seen([stop]) and (reason := source.status.message):
             raise SourceError(f"Your eyes were not seen, so nothing was changed. {reason}")
         (x, y), origin = now.in_source(points.shift(stop, now.layout.px_per_degree)), now.in_source((0, 0))
-        if apply:
-            source.offset = source.offset[0] + x - origin[0], source.offset[1] + y - origin[1]
-            source.recentred = True
-        return CalibrationStep("done", "Recentred.", progress=1.0, points=((stop.target, stop.middle),))
+        if not apply:
+            return CalibrationStep("done", "Recentred.", progress=1.0, points=((stop.target, stop.middle),))
+        source.offset = source.offset[0] + x - origin[0], source.offset[1] + y - origin[1]
+        source.recentred = True
+        return CalibrationStep("done", "Recentred.", progress=1.0)
 
     def _rest(
         self, place: Point, message: str, done: int, total: int

@@ -75,9 +75,7 @@ class Screen:
 
     Attributes:
         calibrated: the size and distance at which the source's accuracy was measured. The hook sets it.
-        active: False while the window is hidden or behind another program's. The hook then takes in no gaze.
-            A screen that follows a window sets it.
-        needs_focus: set it to False for a game that sits beside other programs.
+        needs_focus: set it to False for a game that sits beside other programs, so that it stays `active`.
 
     Until it is placed, the frame is taken to fill the monitor.
     """
@@ -89,7 +87,7 @@ class Screen:
         self._given = monitor
         self.calibrated: Monitor | None = None
         self._assumed = monitor or (Monitor.saved() if px_per_degree is None else None) or Monitor()
-        self.active = True
+        self._active = True
         self.needs_focus = True
         self._pointer: Pointer | None = None
         self._placed: tuple[Rect, Rect, Point | None] | None = None
@@ -103,6 +101,18 @@ class Screen:
         from gazeplug.hosts.glfw import GlfwScreen
 
         return GlfwScreen(window, px_per_degree, monitor=monitor)
+
+    @property
+    def active(self) -> bool:
+        """False while the window is hidden or behind another program's. The hook then takes in no gaze.
+
+        A screen that follows a window knows that. On any other, set it.
+        """
+        return self._active
+
+    @active.setter
+    def active(self, active: bool) -> None:
+        self._active = active
 
     @property
     def monitor(self) -> Monitor:

@@ -13,7 +13,7 @@ from gazeplug.core.errors import ContextError, InputError
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
-from gazeplug.hosts.window import Frames, Keys, WindowScreen, monitor_under
+from gazeplug.hosts.window import Frames, Keys, WindowScreen, WindowState, monitor_under
 from gazeplug.sources.mouse import glfw_pointer
 
 # Projectors and virtual displays report sizes far outside this.
@@ -32,12 +32,14 @@ class GlfwScreen(WindowScreen):
         self._window = window
         self._asks_size = monitor is None and Monitor.saved() is None
 
-    def follow(self) -> None:
+    def state(self) -> WindowState:
         visible, iconified, focused = (
             bool(glfw.get_window_attrib(self._window, name))
             for name in (glfw.VISIBLE, glfw.ICONIFIED, glfw.FOCUSED)
         )
-        self.note_state(shown=visible and not iconified, focused=focused)
+        return WindowState(shown=visible and not iconified, focused=focused)
+
+    def follow(self) -> None:
         pixels = glfw.get_framebuffer_size(self._window)
         monitors = {_rect(each): each for each in glfw.get_monitors()}
         whole: Rect | None

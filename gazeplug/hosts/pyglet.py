@@ -9,7 +9,7 @@ from gazeplug.core.errors import InputError
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
-from gazeplug.hosts.window import Frames, Keys, WindowScreen, monitor_under
+from gazeplug.hosts.window import Frames, Keys, WindowScreen, WindowState, monitor_under
 
 _SHOWN = {"on_show": True, "on_hide": False}
 _FOCUSED = {"on_activate": True, "on_deactivate": False}
@@ -40,9 +40,11 @@ class PygletScreen(WindowScreen):
 
         window.dispatch_event = seen  # type: ignore[method-assign, assignment]
 
+    def state(self) -> WindowState:
+        return WindowState(shown=self._shown and self._window.visible, focused=self._focused)
+
     def follow(self) -> None:
         window = self._window
-        self.note_state(shown=self._shown and window.visible, focused=self._focused)
         (x, y), pixels = window.get_location(), window.get_framebuffer_size()
         # Only macOS counts its desktop in something other than pixels.
         width, height = (side / (window.scale if sys.platform == "darwin" else 1) for side in pixels)

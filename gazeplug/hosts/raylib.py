@@ -14,7 +14,7 @@ from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
 from gazeplug.gpu import glsl
 from gazeplug.gpu.inputs import GLTexture
-from gazeplug.hosts.window import Frames, Keys, WindowScreen, monitor_under
+from gazeplug.hosts.window import Frames, Keys, WindowScreen, WindowState, monitor_under
 
 if TYPE_CHECKING:
     from gazeplug.hook import GazeHook
@@ -25,12 +25,15 @@ _MODELVIEW, _PROJECTION = 0x1700, 0x1701  # rlgl's matrix modes
 class RaylibScreen(WindowScreen):
     """Follows raylib's window and its pointer. The arguments are `Screen`'s."""
 
+    def state(self) -> WindowState:
+        if not rl.is_window_ready():
+            return super().state()
+        hidden = rl.is_window_hidden() or rl.is_window_minimized()
+        return WindowState(shown=not hidden, focused=rl.is_window_focused())
+
     def follow(self) -> None:
         if not rl.is_window_ready():
             return
-        self.note_state(
-            shown=not (rl.is_window_hidden() or rl.is_window_minimized()), focused=rl.is_window_focused()
-        )
         pixels, corner = _pixels(), rl.get_window_position()
         # Only macOS counts its desktop in something other than pixels.
         size = (rl.get_screen_width(), rl.get_screen_height()) if sys.platform == "darwin" else pixels

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Hashable, Sequence
 from functools import lru_cache
 from time import perf_counter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gazeplug.core.errors import InputError
 from gazeplug.core.monitor import Monitor
@@ -23,18 +23,27 @@ Command = Literal["finish", "repeat", "cancel"]
 Frames = Generator[Command | None, None, None]
 
 
+class WindowState(NamedTuple):
+    shown: bool
+    focused: bool
+
+
 class WindowScreen(Screen, ABC):
     """A `Screen` that follows a toolkit's window. The mouse source reads its pointer."""
 
     def __init__(self, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None) -> None:
         super().__init__(px_per_degree, monitor=monitor)
-        self._asked = -math.inf
+        self._asked = self._state_asked = -math.inf
         self._pointer = self.pointer
         self._had_focus = False
 
     @abstractmethod
     def follow(self) -> None:
-        """Call `place` with where the window is now, and `note_state` with whether it is in front."""
+        """Call `place` with where the window is now."""
+
+    def state(self) -> WindowState:
+        """Whether the window is in front now."""
+        return WindowState(shown=True, focused=True)
 
     @abstractmethod
     def pointer(self) -> Point | None:
@@ -47,10 +56,19 @@ class WindowScreen(Screen, ABC):
         """
         raise InputError(f"{type(self).__name__} cannot lend its window. Step a gp.Calibration in your loop.")
 
-    def note_state(self, *, shown: bool, focused: bool) -> None:
-        """Set `active`. Without a window manager no window gets the focus, so only losing it counts."""
-        self._had_focus = self._had_focus or focused
-        self.active = shown and (focused or not self._had_focus or not self.needs_focus)
+    @property
+    def active(self) -> bool:
+        """Without a window manager no window gets the focus, so only losing it counts."""
+        if (now := perf_counter()) - self._state_asked >= _ASK_EVERY:
+            self._state_asked = now
+            self._state = self.state()
+            self._had_focus = self._had_focus or self._state.focused
+        is_behind = self.needs_focus and self._had_focus and not self._state.focused
+        return self._active and self._state.shown and not is_behind
+
+    @active.setter
+    def active(self, active: bool) -> None:
+        self._active = active
 
     def canvas(self) -> Canvas:
         """A new canvas that covers the window."""

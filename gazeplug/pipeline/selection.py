@@ -173,8 +173,14 @@ class Selection:
 
     def _move(self, estimate: Estimate, now: Moment) -> tuple[Event, ...]:
         if now.eye.state != "saccade":  # one reading at a new place may be a spike, and is no evidence
-            self.visits.weigh(estimate.chances, now.belief.unsettled if now.belief else 0.0, now.seconds)
+            self.visits.weigh(estimate.chances, self._shift_to_settle(now), now.seconds)
         return self.visits.move(now.time, estimate, now.seconds, now.objects)
+
+    def _shift_to_settle(self, now: Moment) -> float:
+        """The chance that the tracker has moved unnoticed, and that a round of markers would show it."""
+        if now.belief is None or not self.gate.can_ask(self.looks.present):
+            return 0.0
+        return now.belief.unsettled * self.follower.follows_after(self.looks.present.ignored)
 
     def _emit(self, kind: Kind, id: int | None, now: Moment, duration: float = 0.0) -> None:
         self._events.append(Event(kind, id, now.time, duration, now.objects.target))

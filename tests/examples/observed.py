@@ -20,6 +20,7 @@ def observed(hook, *arguments, **options):
         report = {
             "object": focus.object,
             "progress": focus.progress,
+            "presence": focus.presence,
             "raw": focus.raw,
             "size": view.layout.size,
             "area": view.layout.area,

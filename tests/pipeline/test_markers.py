@@ -124,9 +124,10 @@ def test_without_markers_an_ambiguous_look_is_unsure_once_and_presses_nothing():
     assert not pressed(player) and not any(focus.markers for focus in focuses)
 
 
-def test_a_player_who_follows_no_marker_still_gets_a_fairly_clear_button():
+@pytest.mark.parametrize("x", [389, 393])
+def test_a_player_who_follows_no_marker_still_gets_a_fairly_clear_button(x):
     player = new(accuracy=1)
-    focuses = player.play(4.5, (387, 300), PAIR)
+    focuses = player.play(4.5, (x, 300), PAIR)
     assert any(focus.markers for focus in focuses) and pressed(player) == [1]
 
 

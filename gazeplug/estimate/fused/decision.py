@@ -4,13 +4,16 @@ from gazeplug.estimate.base import chance_of
 from gazeplug.estimate.fused.parameters import Parameters
 
 
+def likeliest(chances: dict[int, float]) -> int | None:
+    """Of `chances` and none."""
+    best = max(chances, key=chances.__getitem__, default=None)
+    return best if chance_of(best, chances) > chance_of(None, chances) else None
+
+
 def name(chances: dict[int, float], before: int | None, p: Parameters) -> int | None:
-    """The likeliest of `chances` and none. The answer `before` stands until another is clearly likelier."""
-    best, top = None, chance_of(None, chances)
-    for id, chance in chances.items():
-        if chance > top:
-            best, top = id, chance
-    return best if top > p.hysteresis * chance_of(before, chances) else before
+    """The answer `before` stands until another is clearly likelier."""
+    best = likeliest(chances)
+    return best if chance_of(best, chances) > p.hysteresis * chance_of(before, chances) else before
 
 
 def favoured(chances: dict[int, float], id: int, odds: float) -> dict[int, float]:

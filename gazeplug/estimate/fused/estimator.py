@@ -11,7 +11,7 @@ from gazeplug.core.table import ObjectTable
 from gazeplug.estimate.base import Estimate, chance_of, contenders
 from gazeplug.estimate.fused.calibration import CalibrationFilter
 from gazeplug.estimate.fused.candidates import Posterior, posterior
-from gazeplug.estimate.fused.decision import name
+from gazeplug.estimate.fused.decision import likeliest, name
 from gazeplug.estimate.fused.grid import Error
 from gazeplug.estimate.fused.likelihood import Segment
 from gazeplug.estimate.fused.parameters import Parameters
@@ -68,6 +68,7 @@ class Fused:
     def estimate(self, time: float, eye: Eye, latency: float, prior: Prior, objects: ObjectTable) -> Estimate:
         fixation, view, (half_x, half_y) = eye.fixation, prior.view, prior.cells.middle
         assert fixation
+        is_first = self.prior is None
         if fresh := prior is not self.prior:
             self._see(prior, eye)
         # The samples are of a moment ago, and a pursuit has gone on since.
@@ -90,7 +91,9 @@ class Fused:
                 objects,
                 contenders(view, objects.for_frame(view.objects), found.on),
             )
-            if not eye.in_flight:
+            if is_first:
+                self.object = likeliest(self._chances)
+            elif not eye.in_flight:
                 self.object = name(self._chances, self.object, self._p)
             elif chance_of(self.object, self._chances) < 0.1:  # a saccade enters nothing that it flies over
                 self.object = None

@@ -13,7 +13,7 @@ class Parameters(EyeParameters):
     # The tracker at the start
     offset_scale: float = by_hand(1.15)
     """The standard deviation of an uncalibrated tracker's offset, over its stated accuracy."""
-    calibrated_scale: float = fitted(0.2)
+    calibrated_scale: float = fitted(0.223)
     """The factor on that for a tracker that is well calibrated."""
     calibrated_accuracy: float = by_hand(1.4)
     """The stated accuracy at which both are equally likely."""
@@ -29,15 +29,15 @@ class Parameters(EyeParameters):
     """The chance that a saved state still holds: too little to press one of two neighbours."""
 
     # The tracker over time
-    memory: float = fitted(60.0)
+    memory: float = fitted(52.9)
     """Seconds of fixation in which evidence of the calibration fades to 1/e."""
-    shift_rate: float = fitted(0.005)
+    shift_rate: float = fitted(0.00579)
     """Sudden changes of the miss in a second."""
-    shift_share: float = fitted(0.7)
+    shift_share: float = fitted(0.798)
     """The share of them in which the tracker has moved. In the rest, the player has changed a habit."""
     shift_size: float = by_hand(2.5)
     """The standard deviation of such a move on each axis."""
-    shift_outliers: float = fitted(0.04)
+    shift_outliers: float = fitted(0.0448)
     """When a fixation is evidence of a change, its least likelihood over the greatest."""
     shift_revisits: float = by_hand(10.0)
     """As such evidence, a place with n earlier segments counts 1 / (1 + n / this)."""
@@ -53,23 +53,23 @@ class Parameters(EyeParameters):
     """An object's prior weight is its area to this power."""
     fovea: float = by_hand(3.14)
     """Square degrees that are added to each area, since no eye rests on a point."""
-    moving_gain: float = fitted(4.0)
+    moving_gain: float = fitted(4.51)
     """The further prior weight of a moving object."""
     moving_speed: float = by_hand(1.0)
     """Degrees a second at which an object counts as half moving."""
-    centred: float = fitted(0.65)
+    centred: float = fitted(0.654)
     """The share of looks at an object that aim at its centre, and not anywhere on it."""
     centred_by_clutter: float = by_hand(40.0)
     """How fast its logarithm falls with the share of the ground that has detail."""
-    scatter: float = fitted(0.15)
+    scatter: float = fitted(0.148)
     """The scatter of those looks, over the object's size."""
     aim: float = by_hand(0.35)
     """The scatter that even a point has."""
-    beside: float = fitted(0.2)
+    beside: float = fitted(0.201)
     """The prior weight beside, ahead of and between objects, over that on them."""
     beside_spread: float = by_hand(3.2)
     """How far that reaches."""
-    salient: float = fitted(7.0)
+    salient: float = fitted(8.14)
     """The prior weight of salient detail without an id, over that of an object of its area."""
     salient_contrast: float = by_hand(0.067)
     """The local contrast of saliency that counts as half a cell of detail."""
@@ -77,7 +77,7 @@ class Parameters(EyeParameters):
     """The prior weight of the whole frame."""
     centre_bias: float = by_hand(0.87)
     """The logarithm by which `attention` falls from the centre to a side."""
-    naming_odds: float = fitted(0.45)
+    naming_odds: float = fitted(0.321)
     """The factor on objects' weights when one is named. The calibration also gains from near misses."""
 
     # The player
@@ -101,9 +101,9 @@ class Parameters(EyeParameters):
     """The share of those that are beside it on both axes."""
     habit_anywhere: float = by_hand(0.02)
     """The share that could be anywhere."""
-    evidence_weight: float = fitted(1.2)
+    evidence_weight: float = fitted(1.51)
     """Fixations are not independent, so each counts this much."""
-    outlier_share: float = fitted(0.12)
+    outlier_share: float = fitted(0.135)
     """The least likelihood of a fixation, over the greatest: any place may have something that has no id."""
     coincidence: float = by_hand(5.4)
     """A kind that was looked at in n different places counts n² / (n² + this)."""
@@ -131,11 +131,11 @@ class Parameters(EyeParameters):
     # The decision
     hysteresis: float = by_hand(1.5)
     """How much likelier another answer must be to replace the named one."""
-    evidence_time: float = fitted(0.44)
+    evidence_time: float = fitted(0.268)
     """Seconds over which the evidence for a dwell is averaged."""
     collapse: float = by_hand(0.4)
     """A chance that falls by this much, as when its object is covered, is not averaged."""
-    rival_cost: float = fitted(4.5)
+    rival_cost: float = by_hand(3.0)
     """What pressing another object costs, over pressing one when none was meant."""
     shift_stake: float = by_hand(6.0)
     """The later presses that a shift which goes unnoticed would spoil."""
@@ -147,7 +147,7 @@ class Parameters(EyeParameters):
     """The factor on the odds of an object that repeats, in the look that has pressed it."""
 
     # Asking
-    asking_price: float = fitted(0.12)
+    asking_price: float = by_hand(0.125)
     """What a round of markers costs, where a wrong press and a missed one together cost 1."""
     asking_margin: float = by_hand(0.15)
     """How far short of sure a dwell may be and still be given its time, before the hook asks."""
@@ -171,31 +171,31 @@ class Parameters(EyeParameters):
     # The eye on a marker
     usual_lag: float = by_hand(0.12)
     """The mean and the deviation of the seconds by which readings trail a marker."""
-    following_gain: float = fitted(0.82)
+    following_gain: float = fitted(0.904)
     """How far the readings move, over the marker."""
     gain_spread: float = by_hand(0.1)
     """The deviation of that."""
-    following_jitter: float = fitted(0.38)
+    following_jitter: float = fitted(0.401)
     """The jitter that following adds to a tracker's own."""
-    following_drift: float = fitted(0.3)
+    following_drift: float = fitted(0.292)
     """The deviation that the error gains in a second."""
-    following_wander: float = fitted(0.55)
+    following_wander: float = fitted(0.499)
     """The share of the wander's variance that it gains in a second too."""
-    pursuit_slip: float = fitted(0.27)
+    pursuit_slip: float = fitted(0.309)
     """The deviation that it gains in a degree of the path."""
     saccade_slip: float = by_hand(0.08)
     """That of a catch-up saccade, over its length."""
-    jump_rate: float = fitted(0.67)
+    jump_rate: float = fitted(0.691)
     """Other jumps of the reading in a second."""
     jump_size: float = by_hand(0.5)
     """Their scale."""
-    scanning_rate: float = fitted(1.1)
+    scanning_rate: float = fitted(1.16)
     """Saccades a second of an eye that goes elsewhere."""
     scanning_size: float = by_hand(1.75)
     """Their scale."""
-    other_pursuit: float = fitted(2.0)
+    other_pursuit: float = fitted(1.96)
     """The deviation that an eye which pursues something else gains in a second."""
-    following_weight: float = fitted(0.71)
+    following_weight: float = fitted(0.844)
     """The power of the likelihoods."""
     sighting_error: float = by_hand(1.0)
     """The deviation of the offset as a followed path alone shows it."""

@@ -26,17 +26,17 @@ class EyeParameters:
     """Changes between fixation and pursuit in a second, with no saccade between."""
 
     # The tracker's noise
-    wander: float = fitted(21.0)
+    wander: float = fitted(24.3)
     """The wander's variance for a smooth error, at a jitter and a stated accuracy of 1."""
-    wander_by_jitter: float = fitted(1.19)
+    wander_by_jitter: float = fitted(1.34)
     """The power of the jitter's variance in that."""
-    wander_by_accuracy: float = fitted(1.39)
+    wander_by_accuracy: float = fitted(1.74)
     """The power of the stated accuracy."""
-    wander_vertical: float = fitted(1.15)
+    wander_vertical: float = fitted(1.35)
     """The wander's vertical over its horizontal variance."""
-    smoothness_midpoint: float = fitted(-0.113)
+    smoothness_midpoint: float = fitted(-0.124)
     """The autocorrelation of the steps between samples at which an error counts as half smooth."""
-    smoothness_slope: float = fitted(17.0)
+    smoothness_slope: float = fitted(18.9)
     """The slope of the log odds of that."""
     wander_at_rest: float = by_hand(0.15)
     """The variance that it gives the step between the halves of 0.6 s of one fixation, over its own."""

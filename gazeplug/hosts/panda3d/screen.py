@@ -9,7 +9,7 @@ from gazeplug.core.errors import InputError
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
-from gazeplug.hosts.window import Frames, Keys, WindowScreen, desktop_monitors, monitor_under
+from gazeplug.hosts.window import Frames, Keys, WindowScreen, WindowState, desktop_monitors, monitor_under
 
 
 class PandaScreen(WindowScreen):
@@ -23,9 +23,12 @@ class PandaScreen(WindowScreen):
         super().__init__(px_per_degree, monitor=monitor)
         self._window = window
 
+    def state(self) -> WindowState:
+        properties = self._window.get_properties()
+        return WindowState(shown=not properties.get_minimized(), focused=properties.get_foreground())
+
     def follow(self) -> None:
         properties, pipe = self._window.get_properties(), self._window.get_pipe()
-        self.note_state(shown=not properties.get_minimized(), focused=properties.get_foreground())
         if properties.has_size():
             x, y = properties.origin if properties.has_origin() else (0, 0)
             window = Rect(x, y, *properties.size)

@@ -12,7 +12,7 @@ from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
 from gazeplug.core.screen import Rect
 from gazeplug.gpu.canvas import Canvas, Colour, Sprites
-from gazeplug.hosts.window import Frames, Keys, WindowScreen, desktop_monitors, monitor_under
+from gazeplug.hosts.window import Frames, Keys, WindowScreen, WindowState, desktop_monitors, monitor_under
 
 # Input that is meant for calibration, or that would fill SDL's queue meanwhile.
 _TAKEN = (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN)
@@ -48,15 +48,18 @@ class PygameScreen(WindowScreen):
             return True
         return False
 
+    def state(self) -> WindowState:
+        if not self._size():
+            return super().state()
+        if self._window:
+            return WindowState(shown=True, focused=self._window.focused)  # it loses that when it is hidden
+        return WindowState(shown=pygame.display.get_active(), focused=pygame.key.get_focused())
+
     def follow(self) -> None:
         if not (size := self._size()):
             if pygame.display.get_init() and self._placed is None:
                 raise InputError("There is no window of set_mode. Pass yours: PygameScreen(window=window).")
             return
-        if self._window:
-            self.note_state(shown=True, focused=self._window.focused)  # it loses that when it is hidden
-        else:
-            self.note_state(shown=pygame.display.get_active(), focused=pygame.key.get_focused())
         scale = 1.0
         if self._window:
             window, full_screen = Rect(*self._window.position, *size), False

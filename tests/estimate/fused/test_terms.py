@@ -14,7 +14,7 @@ PAIR = {1: (372, 300, 56), 2: (428, 300, 56)}
 def error_after_a_head_shift(p):
     player = Player(accuracy=2, rate=30, jitter=0.5, parameters=p)
     browse(player, 15, shifted(2.5, -2))
-    browse(player, 8, shifted(-1, 1))
+    browse(player, 4, shifted(-1, 1))
     return miss(player, (400, 300), shifted(-1, 1))
 
 
@@ -77,24 +77,25 @@ def presses_between_two_buttons(p):
 
 def presses_where_the_hook_could_ask(p):
     player = Player(accuracy=1, rate=30, parameters=p, markers=True)
-    player.play(1, (387, 300), PAIR)
+    player.play(1, (389, 300), PAIR)
     return len(dwells(player))
 
 
 @pytest.mark.parametrize(
-    ("term", "neutral", "fault", "factor"),
+    ("term", "neutral", "fault", "factor", "limit"),
     [
-        ("shift_rate", 0, error_after_a_head_shift, 4),
-        ("habit_inside", 0, error_after_looks_at_heads, 2),
-        ("habit_beside", 1e-9, error_after_looks_at_captions, 4),
-        ("coincidence", 1e-9, error_after_a_stare, 2),
-        ("revisits", 1e9, odds_against_objects_after_a_stare, 4),
-        ("centred_by_clutter", 0, chance_of_an_object_close_by_in_clutter, 4),
-        ("salient", 0, chance_of_a_button_above_the_text_that_is_read, 1.4),
-        ("moving_gain", 0, chance_of_a_still_object_as_near_as_a_moving_one, 1.1),
-        ("rival_cost", 1, presses_between_two_buttons, 2),
-        ("asking_price", 1, presses_where_the_hook_could_ask, 2),
+        ("shift_rate", 0, error_after_a_head_shift, 4, 0.5),
+        ("habit_inside", 0, error_after_looks_at_heads, 2, 0.2),
+        ("habit_beside", 1e-9, error_after_looks_at_captions, 4, 0.3),
+        ("coincidence", 1e-9, error_after_a_stare, 2, 0.03),
+        ("revisits", 1e9, odds_against_objects_after_a_stare, 4, 8),
+        ("centred_by_clutter", 0, chance_of_an_object_close_by_in_clutter, 4, 0.05),
+        ("salient", 0, chance_of_a_button_above_the_text_that_is_read, 1.4, 0.055),
+        ("moving_gain", 0, chance_of_a_still_object_as_near_as_a_moving_one, 1.1, 0.19),
+        ("rival_cost", 1, presses_between_two_buttons, 2, 0),
+        ("asking_price", 1, presses_where_the_hook_could_ask, 2, 0),
     ],
 )
-def test_a_fault_grows_without_its_term(term, neutral, fault, factor):
-    assert fault(replace(DEFAULTS, **{term: neutral})) > factor * fault(DEFAULTS) + 0.02
+def test_a_fault_grows_without_its_term(term, neutral, fault, factor, limit):
+    with_it, without = fault(DEFAULTS), fault(replace(DEFAULTS, **{term: neutral}))
+    assert with_it <= limit < without and without > factor * with_it + 0.02
