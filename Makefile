@@ -39,7 +39,7 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The demos as a folder that a player starts with a double click.
+# The demos and the service, each as a folder with a program that a player starts with a double click.
 dist: .venv/freeze
 	-$(BIN)/python -m tests.sources.webcam.fetch_models
 	GAZEPLUG_MODELS=$(wildcard $(CURDIR)/.models) $(BIN)/pyinstaller --noconfirm --clean --log-level WARN .ci/dist.spec
@@ -67,7 +67,7 @@ $(BIN)/python: | demo-packages
 	touch $@
 
 .venv/freeze: pyproject.toml constraints.txt | $(BIN)/python freeze-packages
-	$(BIN)/pip install --quiet --constraint constraints.txt pyinstaller --editable '.[pupil,lsl]'
+	$(BIN)/pip install --quiet --constraint constraints.txt pyinstaller --editable '.[pupil,lsl,serve]'
 	touch .venv/base $@
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python test-packages
