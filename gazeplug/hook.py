@@ -5,13 +5,14 @@ import os
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug import feedback
+from gazeplug import feedback, overlay
 from gazeplug.core.errors import ClosedError, InputError, SettingError, SourceError, number
 from gazeplug.core.focus import Focus
 from gazeplug.core.lazy_ids import ids_of
@@ -24,7 +25,6 @@ from gazeplug.estimate.snap import Snap
 from gazeplug.gpu.canvas import Sprite, draw_sprites
 from gazeplug.gpu.capture import Capture, DepthInput, Inputs, ItemBufferInput
 from gazeplug.gpu.inputs import Image
-from gazeplug.gpu.overlay import draw_overlay
 from gazeplug.gpu.schedule import BOTH, IDS, NOTHING, VIEW_RATE
 from gazeplug.pipeline.step import Method, Pipeline
 from gazeplug.recording.gate import Gate
@@ -255,13 +255,10 @@ class GazeHook:
         """The newest view's prior, top row first: each cell's chance of being looked at. It may wait."""
         return self._pipeline.attention(self._latest_view())
 
-    def draw_overlay(self) -> None:
-        """Draw saliency, ids, the uncertainty window and both gaze points over the bound framebuffer."""
-        with self._open().attachment.current(arrays=False) as device:
-            if view := self.view:
-                accuracy = self.source.accuracy if self.source else (0, 0)
-                x, y = np.multiply(accuracy, view.layout.px_per_degree) * self._pipeline.snap.window_scale
-                draw_overlay(device, view, self._focus, (x, y))
+    def draw_overlay(self, kind: str = "debug") -> None:
+        """Draw what the hook sees, with a legend, where `draw_feedback` draws. Call it after `update`."""
+        device = partial(self._open().attachment.current, arrays=False)
+        overlay.draw(self, kind, self._focus, self._pipeline.snap, device)
 
     def record(
         self, path: str | os.PathLike[str], participant: str | None = None, *, frames: bool = False

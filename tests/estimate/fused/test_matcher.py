@@ -89,3 +89,14 @@ def test_a_resting_eye_stayed_and_one_saccade_to_a_marker_left():
     assert resting.stayed > resting.left > 100 * resting.followed.max()
     glancing = matched(lambda paths, time: complex_at(paths, 0.4 * (time > 0.4))[0]).match()
     assert glancing.left > 10 * glancing.followed.max()
+
+
+def test_lone_spikes_from_glare_leave_the_evidence_for_a_marker_as_it_was():
+    def odds(spike):
+        def gaze(paths, time):
+            return complex_at(paths, time * (time > 0.3))[0] + spike * (round(30 * time) % 6 == 3)
+
+        match = matched(gaze).match()
+        return np.log(match.followed[0] / match.left)
+
+    assert odds(5j) > 0.7 * odds(0) > 0
