@@ -1,21 +1,22 @@
-"""Chromium or Firefox in a window, on pages of this checkout. Focus and visibility are the desktop's own."""
+"""Chromium or Firefox in a window, on pages of this checkout."""
 
 import contextlib
 import functools
 import http.server
-import itertools
 import json
 import math
 import os
 import subprocess
 import tempfile
 import threading
+import urllib.request
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
 from clients.tests.player import until
+from clients.tests.web_drivers import ChromiumPage, FirefoxPage, is_complaint
 
 CLIENTS = Path(__file__).parents[1]
 WINDOW = 220, 90, 1200, 860
@@ -39,9 +40,12 @@ def site(folder=CLIENTS):
 
 
 @contextlib.contextmanager
-def browser(env, zoom=1.0, density=1.0, engine="chromium"):
-    """A page. Its `complaints` are its uncaught errors and gazeplug's warnings, and none may be left."""
-    start = {"chromium": _chromium, "firefox": _firefox}[engine]
+def browser(env, zoom=1.0, density=1.0, engine="playwright"):
+    """A page. Its `complaints` are its uncaught errors and gazeplug's warnings, and none may be left.
+
+    Playwright's page, in Chromium, always claims to be in front. Those of "chromium" and "firefox" do not.
+    """
+    start = {"playwright": _playwright, "chromium": _chromium, "firefox": _firefox}[engine]
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
         start(env, Path(profile), zoom, density) as page,
@@ -61,8 +65,35 @@ def _running(command, env, address_file):
 
 
 @contextlib.contextmanager
+def _playwright(env, profile, zoom, density):
+    with _chromium_port(env, profile, zoom, density) as port, sync_playwright() as playwright:
+        context = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}").contexts[0]
+        page = context.pages[0] if context.pages else context.wait_for_event("page")
+        page.complaints = []
+        page.on("pageerror", lambda error: page.complaints.append(error.stack))
+        page.on("console", lambda line: is_complaint(line.text) and page.complaints.append(line.text))
+        yield page
+
+
+@contextlib.contextmanager
 def _chromium(env, profile, zoom, density):
-    """Playwright's page. A browser that Playwright starts itself would always claim to have the focus."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with _chromium_port(env, profile, zoom, density) as port:
+
+        def pages():
+            with direct.open(f"http://127.0.0.1:{port}/json") as listing:
+                return [each for each in json.load(listing) if each["type"] == "page"]
+
+        with _socket(until(pages)[0]["webSocketDebuggerUrl"]) as socket:
+            yield ChromiumPage(socket)
+
+
+def _socket(url):
+    return connect(url, proxy=None, max_size=None, max_queue=None, open_timeout=60, ping_interval=None)
+
+
+@contextlib.contextmanager
+def _chromium_port(env, profile, zoom, density):
     (profile / "Default").mkdir()
     preferences = {"partition": {"default_zoom_level": {"x": math.log(zoom, 1.2)}}}
     (profile / "Default/Preferences").write_text(json.dumps(preferences))
@@ -88,16 +119,8 @@ def _chromium(env, profile, zoom, density):
         *(["--no-sandbox"] if os.geteuid() == 0 else []),
         "about:blank",
     ]
-    with _running(command, env, profile / "DevToolsActivePort") as address, sync_playwright() as playwright:
-        driven = playwright.chromium.connect_over_cdp(
-            f"http://127.0.0.1:{address.split()[0]}", no_defaults=True
-        )
-        context = driven.contexts[0]
-        page = context.pages[0] if context.pages else context.wait_for_event("page")
-        page.complaints = []
-        page.on("pageerror", lambda error: page.complaints.append(error.stack))
-        page.on("console", lambda line: _is_complaint(line.text) and page.complaints.append(line.text))
-        yield page
+    with _running(command, env, profile / "DevToolsActivePort") as address:
+        yield address.split()[0]
 
 
 @contextlib.contextmanager
@@ -122,45 +145,5 @@ def _firefox(env, profile, zoom, density):
     command.append("data:text/html,")  # on a blank page, the focus would stay in the address bar
     with _running(command, env, profile / "WebDriverBiDiServer.json") as address:
         url = f"ws://127.0.0.1:{json.loads(address)['ws_port']}/session"
-        with connect(url, proxy=None, max_size=None, max_queue=None, open_timeout=60) as socket:
-            yield _FirefoxPage(socket)
-
-
-class _FirefoxPage:
-    """`goto` and `evaluate` as Playwright has them, by WebDriver BiDi. Playwright cannot drive Firefox ESR."""
-
-    def __init__(self, socket):
-        self.complaints = []
-        self._socket = socket
-        self._numbers = itertools.count(1)
-        self._call("session.new", capabilities={})
-        self._call("session.subscribe", events=["log.entryAdded"])
-        self._context = self._call("browsingContext.getTree")["contexts"][0]["context"]
-
-    def goto(self, url):
-        self._call("browsingContext.navigate", context=self._context, url=url, wait="complete")
-        self._call("browsingContext.activate", context=self._context)
-
-    def evaluate(self, script, argument=None):
-        expression = f"""(async (value) => JSON.stringify(
-            await (typeof value === "function" ? value({json.dumps(argument)}) : value) ?? null
-        ))((0, eval)({json.dumps(script)}))"""
-        reply = self._call(
-            "script.evaluate", expression=expression, target={"context": self._context}, awaitPromise=True
-        )
-        assert reply["type"] == "success", reply["exceptionDetails"]["text"]
-        return json.loads(reply["result"].get("value", "null"))
-
-    def _call(self, method, **parameters):
-        number = next(self._numbers)
-        self._socket.send(json.dumps({"id": number, "method": method, "params": parameters}))
-        while (message := json.loads(self._socket.recv(90))).get("id") != number:
-            entry = message["params"]
-            if (entry["type"], entry["level"]) == ("javascript", "error") or _is_complaint(entry["text"]):
-                self.complaints.append(entry["text"])
-        assert message["type"] == "success", message
-        return message["result"]
-
-
-def _is_complaint(line):
-    return "gazeplug:" in line or line.startswith("THREE.")
+        with _socket(url) as socket:
+            yield FirefoxPage(socket)

@@ -14,21 +14,22 @@ from clients.tests.web import AWAY, address, box, foreign, origin, stage, window
 from tests.service.serving import serving
 
 OTHER_PROGRAM = """
-import pygame
-pygame.display.set_caption("Another program")
-pygame.display.set_mode((1400, 900))
-while pygame.event.wait().type != pygame.QUIT:
-    pygame.display.flip()
+import glfw
+glfw.init()
+glfw.window_hint(glfw.CLIENT_API, glfw.NO_API)
+window = glfw.create_window(1400, 900, "Another program", None, None)
+while True:
+    glfw.wait_events()
 """
 ROWS = "".join(box(f"row{n}", 0, 100 * n, style="width: 600px; height: 96px") for n in range(5))
 
 
 @contextlib.contextmanager
 def covered(env):
+    """The window manager gives a new window the focus."""
     command = [sys.executable, "-c", OTHER_PROGRAM]
-    with subprocess.Popen(command, env=env | {"SDL_VIDEODRIVER": "x11"}, stdout=subprocess.DEVNULL) as program:
+    with subprocess.Popen(command, env=env) as program:
         try:
-            xdotool(env, "search", "--sync", "--onlyvisible", "--name", "Another program", "windowactivate")
             yield
         finally:
             program.kill()
@@ -102,10 +103,10 @@ def test_a_click_uses_up_the_look_on_this_page_and_the_next(stage):
 
 
 def test_a_click_on_an_unmarked_button_presses_nothing_that_it_opens(stage):
-    opener = box("opener", 100, 100, 'onclick="this.remove(); it.hidden = false"')
-    stage.open(opener + box("it", 100, 100, "data-gaze hidden"))
-    stage.stare("opener", 1)
-    stage.click("opener")
+    options = box("options", 100, 100, 'onclick="this.remove(); it.hidden = false"')
+    stage.open(options + box("it", 100, 100, "data-gaze hidden"))
+    stage.stare("options", 1)
+    stage.click("options")
     assert stage.stare(seconds=2) == []
     stage.glance_away()
     assert stage.press("it") == "it"

@@ -26,7 +26,8 @@ UNREACHED = {
         (300, 90),
     ),
     "under a small pop-up": (
-        box("it", 60, 60, style="width: 800px; height: 420px") + box("up", 220, 150, "", "height: 200px", "div"),
+        box("it", 60, 60, style="width: 800px; height: 420px")
+        + box("up", 220, 150, "", "height: 200px", "div"),
         (320, 250),
     ),
     "beside a link that wraps": (WRAPPED, (200, 70)),
@@ -38,7 +39,8 @@ UNREACHED = {
     "inert": (f"<div inert>{box('it', 100, 100)}</div>", (200, 170)),
     "in a disabled fieldset": (f"<fieldset disabled>{box('it', 100, 100)}</fieldset>", (200, 170)),
     "behind a curtain that ignores the mouse": (
-        box("it", 100, 100) + box("over", 50, 50, "", f"{LARGE}; background: #000; pointer-events: none", "div"),
+        box("it", 100, 100)
+        + box("over", 50, 50, "", f"{LARGE}; background: #000; pointer-events: none", "div"),
         (200, 170),
     ),
     "a covered HUD": (
@@ -144,7 +146,9 @@ def generated(seed):
         state = draw.choice(["", "", "", "", "", "inert", "hidden"])
         size = "width: 300px; height: 280px"
         button = box(f"b{n}", 0, 0, style=f"{size}; {inner}")
-        parts.append(f'<div class="at" {state} style="left: {x}px; top: {y}px; {size}; {outer}">{button}</div>')
+        parts.append(
+            f'<div class="at" {state} style="left: {x}px; top: {y}px; {size}; {outer}">{button}</div>'
+        )
     for n in range(draw.randint(1, 3)):
         style = f"width: {draw.randint(150, 400)}px; height: {draw.randint(150, 300)}px; background: #468"
         style += f"; z-index: {draw.choice([-1, 1, 1])}; rotate: {draw.choice([0, 0, 30])}deg"
@@ -173,7 +177,9 @@ PLACES = """([pressable, margin]) => {
 @pytest.mark.parametrize("seed", range(8))
 def test_in_a_generated_scene_gaze_presses_what_a_real_click_lands_on(stage, seed):
     stage.open(generated(seed))
-    stage.js("document.querySelector('dialog')?.showModal(), document.querySelector('div[popover]')?.showPopover()")
+    stage.js(
+        "document.querySelector('dialog')?.showModal(), document.querySelector('div[popover]')?.showPopover()"
+    )
     draw = random.Random(seed)
     on = draw.sample(stage.js(PLACES, [True, 30]), 3)
     off = stage.js(PLACES, [False, 85])

@@ -49,7 +49,10 @@ def test_a_lost_eye_and_a_hung_service(stage):
 
 def test_calibrate_waits_for_the_connection(stage):
     stage.page.goto(address(stage.origin))
-    stage.js("(url) => { start({ url }); gaze.calibrate().then((step) => (window.last = step)) }", stage.service.url)
+    stage.js(
+        "(url) => { start({ url }); gaze.calibrate().then((step) => (window.last = step)) }",
+        stage.service.url,
+    )
     stage.player.look(MARKER)
     assert stage.wait("window.last")["phase"] == "done"
 
@@ -90,7 +93,9 @@ def test_a_player_who_rests_can_wake_even_under_a_modal_dialog(stage):
 
 
 def test_a_covered_rest_button_does_not_switch(stage):
-    stage.open(box("rest", 100, 100, "data-gaze-rest") + box("it", 700, 100) + box("cover", 100, 100, "hidden"))
+    stage.open(
+        box("rest", 100, 100, "data-gaze-rest") + box("it", 700, 100) + box("cover", 100, 100, "hidden")
+    )
     stage.js("gaze.addEventListener('change', () => gaze.focus?.resting && (cover.hidden = false))")
     stage.look("rest")
     stage.wait("!cover.hidden")
@@ -100,9 +105,14 @@ def test_a_covered_rest_button_does_not_switch(stage):
 
 def test_recordings_of_a_page_that_was_scrolled_differently_agree_on_keys_and_names(stage, tmp_path):
     style = "display: block; width: 400px; height: 300px"
-    html = "".join(f'<button data-gaze data-gaze-tags="level" style="{style}">Level {n}</button>' for n in range(9))
+    html = "".join(
+        f'<button data-gaze data-gaze-tags="level" style="{style}">Level {n}</button>' for n in range(9)
+    )
     keys = []
-    with Eye() as eye, serving("--source", eye.source, "--allow", stage.origin, "--record", tmp_path) as service:
+    with (
+        Eye() as eye,
+        serving("--source", eye.source, "--allow", stage.origin, "--record", tmp_path) as service,
+    ):
         for scroll in (0, 300):
             stage.page.goto(address(stage.origin, html))
             stage.js("([url, top]) => { scrollTo(0, top); start({ url }) }", [service.url, scroll])
@@ -110,7 +120,7 @@ def test_recordings_of_a_page_that_was_scrolled_differently_agree_on_keys_and_na
             keys.append({key: top + scroll for key, _, top, *_ in stage.js("told.rects")})
             stage.js("gaze.close()")
     assert keys[0]["body>button:2"] == keys[1]["body>button:2"] == 300
-    names = [set(gp.read_recording(path).names.values()) for path in tmp_path.glob("*.gaze")]
+    names = [set(gp.Recording(path).object_names.values()) for path in tmp_path.glob("*.gaze")]
     assert len(names) == 2 and {"Level 1", "Level 2"} <= names[0] & names[1]
 
 
@@ -118,12 +128,13 @@ def test_the_feedback_shows_in_forced_colours(stage):
     if stage.page.engine != "chromium":
         pytest.skip("only Chromium's driver can force colours")
     stage.open(box("it", 100, 100), dwell=8)
-    stage.page.emulate_media(forced_colors="active")
+    stage.page.call("Emulation.setEmulatedMedia", features=[{"name": "forced-colors", "value": "active"}])
     try:
+        assert stage.js("matchMedia('(forced-colors: active)').matches")
         stage.look("it")
         until(lambda: stage.player.patches((120, 126, 138)))  # the ring's track
         stage.player.picture().save(CLIENTS.parent / "build/web-forced-colours.png")
         stage.js("void gaze.calibrate()")
         until(lambda: stage.player.patches(MARKER))
     finally:
-        stage.page.emulate_media(forced_colors="null")
+        stage.page.call("Emulation.setEmulatedMedia", features=[])

@@ -16,7 +16,7 @@ export class Notice {
     this.#root.role = "status";
     this.#root.className = "gazeplug-notice";
     this.#root.style.cssText = `inset: auto 0 12px; width: fit-content; height: auto; max-width: min(80vw, 40em);
-      margin: 0 auto; padding: 10px 20px; border: 2px solid #ffc428; border-radius: 12px; background: #0a0c12e0;
+      margin: 0 auto; padding: 10px 20px; border: 2px solid #8fa3bf; border-radius: 12px; background: #0a0c12e0;
       color: white; font: 18px/1.35 system-ui; text-align: center; pointer-events: none`;
   }
 

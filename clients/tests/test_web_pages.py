@@ -1,0 +1,128 @@
+"""The service's own pages: the player's, and the demo."""
+
+# ruff: noqa: F811
+
+import json
+
+import gazeplug as gp
+from clients.tests.browser import CLIENTS
+from clients.tests.web import AWAY, Stage, address, box, origin, window  # noqa: F401
+from tests.service.serving import free_port, serving
+from tests.service.test_control import GAME, Page, asking
+
+STATUS = "document.querySelector('[role=status]').textContent"
+NOTICE = "document.querySelector('.gazeplug-notice')?.textContent"
+
+
+def labelled(text):
+    """An expression for the enabled button whose label starts so."""
+    buttons = "[...(document.querySelector(':modal') ?? document).querySelectorAll('button:enabled')]"
+    return f"{buttons}.find((each) => each.textContent.startsWith({json.dumps(text)}))"
+
+
+def visit(window, desktop, player, service, path):
+    """The page counts its animation frames as answers, since its client is out of a test's reach."""
+    own = service.url.replace("ws", "http")
+    player.eye.at = AWAY
+    window.goto(f"{own}/{path}#{service.token}")
+    window.evaluate("""window.answers = 0; window.landed = [];
+        requestAnimationFrame(function count() { answers += 0.5; requestAnimationFrame(count) })""")
+    return Stage(window, desktop, own, service, player)
+
+
+def choose(stage, text, done):
+    stage.wait(f"Boolean({labelled(text)})")
+    stage.glance_away()
+    stage.look(labelled(text))
+    stage.wait(done)
+
+
+def photograph(stage, name):
+    stage.player.picture().save(CLIENTS.parent / f"build/web-{name}-{stage.page.engine}.png")
+
+
+def test_the_player_s_page_is_worked_by_eye(window, desktop, player):
+    with serving("--source", player.eye.source, "--page") as service:
+        stage = visit(window, desktop, player, service, "player")
+        stage.wait(f"{STATUS}.includes('eyes are seen')")
+        assert "inaccurate on purpose" in stage.js(f"{labelled('The mouse')}.textContent")
+
+        with asking(service) as game:
+            stage.wait(f"Boolean({labelled('Always allow')})")
+            assert stage.js("subject.textContent") == GAME
+            photograph(stage, "request")
+            stage.glance_away()
+            stage.look(labelled("Always allow"))
+            stage.wait("document.querySelector('button[data-gaze-focus]') !== null")
+            stage.run_for(1.3)  # as long as a press of an ordinary button takes
+            assert stage.js("document.querySelector('dialog').open")
+            assert json.loads(game.socket.recv(30))["token"]
+            assert GAME in (gp.config_folder() / "choices.json").read_text()
+            choose(stage, "Remember", "remember.ariaPressed === 'true'")
+            photograph(stage, "player")
+            choose(stage, GAME, "!games.children.length")
+            assert json.loads(game.socket.recv(30))["condition"] == "not allowed"
+
+        with asking(service, "https://other.example") as game:
+            choose(stage, "Refuse", "!document.querySelector('dialog').open")
+            assert "did not allow" in json.loads(game.socket.recv(30))["error"]
+
+        choose(stage, "The mouse", "question.textContent.startsWith('Switch')")
+        choose(stage, "Go back", "!document.querySelector('dialog').open")
+        choose(stage, "Quit", "question.textContent.startsWith('Quit')")
+        choose(stage, "Quit", f"{STATUS}.includes('has stopped')")
+        assert service.process.wait(30) == 0
+
+
+def test_a_game_asks_keeps_its_token_and_stops_asking_when_that_is_taken_back(
+    window, desktop, origin, player
+):
+    with serving("--source", player.eye.source, "--page") as service:
+        stage = Stage(window, desktop, origin, service, player)
+        page = Page(service)
+        window.goto(address(origin, box("it", 100, 100), url=service.url))
+        stage.wait(f"gaze.condition === 'not allowed' && {NOTICE}?.includes('Allow it')")
+        page.say(allow=origin, remember=False)
+        stage.wait("gaze.condition === 'ready'")
+
+        stage.open(box("it", 100, 100))
+        assert stage.press("it") == "it"
+        page.say(revoke=origin)
+        stage.wait(f"{NOTICE}?.includes('took your gaze back')")
+        stage.js("new Promise((resolve) => setTimeout(resolve, 4000))")
+        assert "took your gaze back" in stage.js("gaze.status") and stage.js("localStorage.length") == 0
+        stage.js("gaze.connect()")
+        stage.wait("gaze.status.includes('Allow it')")
+        window.goto(address(origin))
+
+
+def test_the_demo_explains_the_pointer_stops_after_a_win_and_says_what_to_do_after_a_restart(
+    window, desktop, player
+):
+    port = free_port()
+    with serving("--demo", "--source", "mouse", "--port", port) as service:
+        stage = visit(window, desktop, player, service, "")
+        stage.point((100, 700))
+        words = stage.wait("document.querySelector('dialog:modal')?.textContent")
+        assert all(each in words for each in ("pointer is your eye", "on purpose", "move the pointer along"))
+        stage.run_for(1)
+        photograph(stage, "introduction")
+        stage.point("start")
+        stage.wait("!document.querySelector('dialog').open")
+        stage.point((600, 20))
+        stage.run_for(1)
+        photograph(stage, "demo")
+        stage.js("""window.tiles = [...document.querySelector("main").children];
+            tiles.forEach((tile, n) => (tile.ariaPressed = String([0, 1, 3].includes(n))))""")
+        stage.point("tiles[0]")
+        stage.wait(f"{STATUS}.startsWith('You won')")
+        stage.point("tiles[4]")
+        stage.run_for(2.5)
+        assert stage.js("tiles.every((tile) => tile.ariaPressed === 'false')")
+        photograph(stage, "won")
+        stage.point("deal")
+        stage.wait(f"{STATUS}.endsWith('Moves: 0')")
+        stage.point("rest")
+        stage.wait(f"{STATUS}.startsWith('Resting')")
+    with serving("--demo", "--port", port):
+        stage.wait(f"{NOTICE}?.includes('Open the page from gazeplug')")
