@@ -11,6 +11,8 @@ func _ready() -> void:
 	for kind: String in ["entered", "left", "dwelt"]:
 		Gaze.connect(kind, func(node: Node) -> void: print(kind, " ", node.name))
 
+	Gaze.condition_changed.connect(func(condition: String) -> void: print(condition))
+
 	var camera := Camera2D.new()
 	camera.position = Vector2(2000, 1000)
 	camera.zoom = Vector2(2, 2)

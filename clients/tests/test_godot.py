@@ -17,6 +17,8 @@ def test_controls_and_2d_and_3d_objects_are_named_and_covered_or_disabled_ones_a
 ):
     player.eye.at = 0.02, 0.02
     with serving("--source", player.eye.source), godot(desktop["DISPLAY"], SCENE, stretch) as lines:
+        until(lambda: "ready" in lines)
+        time.sleep(1)  # the service's first look presses nothing
         for name, colour in (("sprite", RED), ("body", CYAN), ("control", GREEN)):
             player.look(colour)
             until(lambda name=name: f"dwelt {name}" in lines)
@@ -34,6 +36,14 @@ def test_the_game_runs_on_without_the_service_and_finds_each_new_one(desktop, pl
         for name, colour in (("sprite", RED), ("control", GREEN)):
             player.look(colour)
             with serving("--source", player.eye.source):
+                until(lambda name=name: f"entered {name}" in lines)
+                time.sleep(1)
+                assert f"dwelt {name}" not in lines  # this look may have pressed before the service began
+                player.look(MAGENTA)
+                until(lambda name=name: f"left {name}" in lines)
+                lines.remove(f"left {name}")
+                time.sleep(0.5)
+                player.look(colour)
                 until(lambda name=name: f"dwelt {name}" in lines)
             until(lambda name=name: f"left {name}" in lines)
 
@@ -43,13 +53,19 @@ def test_in_the_demo_a_followed_marker_presses_recentre_whose_dot_is_drawn(deskt
         player, eye.offset, eye.at = Player(eye, desktop["DISPLAY"]), (0.05, -0.1), (0, 0)
         scale = 560 / 720  # the window is letterboxed
         place = (260 + 550 + (180 - 640) * scale, 140 + 625 * scale)
-        eye.at = place[0] / 1600, place[1] / 1000
-        until(
-            lambda: (
-                player.patches(MARKER, picture := player.picture())
-                and not picture.save(CLIENTS.parent / "build/godot.png")
-            )
-        )
+
+        def is_asked():
+            """Each try is a new look, since the service's first one presses nothing."""
+            eye.at = 0, 0
+            time.sleep(0.7)
+            eye.at, end = (place[0] / 1600, place[1] / 1000), time.monotonic() + 4
+            while not player.patches(MARKER, picture := player.picture()):
+                if time.monotonic() > end:
+                    return False
+            picture.save(CLIENTS.parent / "build/godot.png")
+            return True
+
+        until(is_asked, 60)
         player.choose(
             place, lambda: player.patches((0x34, 0x3A, 0x46), player.picture().crop((400, 200, 430, 230)))
         )

@@ -2,11 +2,17 @@ extends Node3D
 ## Pop the cubes by looking at them. Start `gazeplug serve` first.
 
 const CUBES := 6
+const WITH_EYES := "Look at a cube to pop it. %d left.\nIf a dot leaves it, follow that dot."
+const WITH_POINTER := (
+	"Point at a cube to pop it. %d left. If a dot leaves it, follow that dot by moving the pointer.\n"
+	+ "The pointer stands in for your eyes, and is made as inaccurate as a webcam on purpose."
+)
 
 var _time := 0.0
 
 
 func _ready() -> void:
+	Gaze.finds_controls = true  # the buttons need no more than this
 	Gaze.dwelt.connect(_on_dwelt)
 	$Recentre.pressed.connect(func() -> void: Gaze.calibrate(Gaze.needs_calibration))
 	$Again.pressed.connect(_deal)
@@ -20,16 +26,19 @@ func _process(delta: float) -> void:
 		cube.position = Vector3(5 * cos(angle), 0.3 + 1.9 * sin(angle), 0)
 		cube.rotation = Vector3(angle, 2 * angle, 0)
 		cube.material_override.emission_enabled = cube == Gaze.target
-	var task := "Look at a cube to pop it. %d left." % $Cubes.get_child_count()
-	var status: String = Gaze.focus.get("status", "Waiting for gazeplug serve.")
-	$Caption.text = status if status else task + "\nIf a dot leaves it, follow that dot."
+	$Caption.text = _caption()
 
 
-func _on_dwelt(node: Node) -> void:
-	if node is BaseButton:
-		node.pressed.emit()
-	else:
-		node.queue_free()
+func _caption() -> String:
+	if not Gaze.focus:
+		return "Waiting for gazeplug serve."
+	if Gaze.resting:
+		return "Resting. Nothing is pressed until you stay on Wake for two seconds."
+	return (WITH_POINTER if Gaze.uses_pointer else WITH_EYES) % $Cubes.get_child_count()
+
+
+func _on_dwelt(cube: Node) -> void:
+	cube.queue_free()
 
 
 func _deal() -> void:

@@ -1,6 +1,6 @@
 extends CanvasLayer
-## The autoload. It tells `gazeplug serve` where the nodes of the group "gaze" are, and turns its
-## answers into signals. Without a service the game runs on, and it connects when one appears.
+## The autoload. It tells the service where the nodes of the group "gaze" are, and turns its answers into
+## signals. Without a service the game runs on, and it connects when one appears.
 
 signal entered(node: Node)
 signal left(node: Node)
@@ -9,187 +9,213 @@ signal unsure(node: Node)
 ## A deliberate blink. The node may be null.
 signal blinked(node: Node)
 signal calibration_ended(succeeded: bool, message: String)
+signal resting_changed(resting: bool)
+signal condition_changed(condition: String)
 
-const Shapes := preload("shapes.gd")
-const Feedback := preload("feedback.gd")
-const RETRY_MS := 1000
-const PERIOD_MS := 30  # between frames that are sent, unless markers or a dot are moving
-const STALE_MS := 150  # shapes are sent at least this often
+const Controls := preload("controls/controls.gd")
+const Exits := preload("feedback/exits.gd")
+const Marks := preload("feedback/marks.gd")
+const Notice := preload("feedback/notice.gd")
+const Session := preload("service/session.gd")
+const Target := preload("scene/target.gd")
 const OVER_POPUPS := 1025
 
-## Seconds until `dwelt`, for nodes that have no metadata "gaze_dwell".
+## While false, the add-on does nothing: it neither starts the service, connects, nor tells the player.
+var enabled := true
+## Whether buttons, tabs, lists, menus, sliders and scrolling work by eye without being marked.
+var finds_controls := false
+## Seconds until `dwelt`, for nodes that have no metadata "gaze_dwell". With INF, only `press` presses.
 var dwell := 0.6
 ## Whether the service may ask with markers.
 var markers := true
-## False if you draw `focus.ring` and `focus.markers` yourself.
+## False if you draw `focus.ring`, `focus.markers` and `status` yourself.
 var draws_feedback := true
+## False for a game that sits beside other programs, and takes presses while they have the focus.
+var needs_focus := true
+## Whether to start the folder "gazeplug-service" beside the game, if no service is running.
+var starts_service := true
 ## By default these are read from the file that the service writes.
 var url := ""
 var token := ""
+## While true, only rest buttons and nodes with the metadata "gaze_wakes" are pressed.
+var resting := false:
+	set = _set_resting
+
+## "ready", or why gaze does not work: "off", "connecting", "no service", "not allowed", "not responding",
+## "inactive", "calibrating", "not calibrated", "no eye" or "place unknown".
+var condition := "connecting"
+## A sentence for the player, or nothing if there is nothing for them to do.
+var status := ""
+## Whether the pointer stands in for a tracker.
+var uses_pointer: bool:
+	get:
+		return _session.welcome.get("pointer", false)
+## Whether the tracker gives no gaze until `calibrate` has run. At the start, reading it waits up to a second
+## for a running service to say.
+var needs_calibration: bool:
+	get:
+		return enabled and _configured().needs_calibration()
 ## The latest answer, in the window's pixels. It is empty while there is no service.
 var focus := {}
-## What is looked at.
+## What is looked at, and which part of it.
 var target: Node
-## Whether the tracker gives no gaze until `calibrate` has run.
-var needs_calibration := false
+var part: Variant
+## The `Vector2` on the target that is nearest to the gaze, in the root viewport's coordinates, or null.
+var anchor: Variant:
+	get:
+		var to_viewport := get_viewport().get_final_transform().affine_inverse()
+		return to_viewport * Vector2(focus.anchor[0], focus.anchor[1]) if focus.get("anchor") else null
+## The probability that each node is the one looked at, likeliest first.
+var candidates: Dictionary:
+	get:
+		return _session.by_node(focus.get("candidates", []))
+## The importance of each node, if the service has a map.
+var importance: Dictionary:
+	get:
+		return _session.by_node(focus.get("importance", []))
 
-var _socket := WebSocketPeer.new()
-var _shapes := Shapes.new()
-var _feedback := Feedback.new()
-var _hello := {}
-var _pending := {}
-var _seq := 0
-var _tried := -RETRY_MS
-var _sent := -PERIOD_MS
-var _scanned := -STALE_MS
-var _may_send := false
-var _sends_pointer := false
-var _calibrating := false
+var _session: Session
+var _marks := Marks.new()
+var _notice := Notice.new()
+var _exits: Exits
+var _chose_rest := false  # whether the player did, and not the game
 
 
-func _ready() -> void:
+func _enter_tree() -> void:
 	layer = OVER_POPUPS
 	process_mode = PROCESS_MODE_ALWAYS  # a pause menu needs the gaze most
 	process_priority = 1000  # after the game has moved
-	_socket.outbound_buffer_size = 1 << 20
-	add_child(_feedback)
-	_shapes.watch(get_tree())
+	_session = Session.new(self)
+	_session.answered.connect(_show)
+	_session.happened.connect(_deliver)
+	_session.calibration.ended.connect(calibration_ended.emit)
+
+
+func _ready() -> void:
+	_exits = Exits.new(self)
+	_session.scanning.connect(_update_exits)
+	add_child(_marks)
+	add_child(_notice)
 
 
 func _process(_delta: float) -> void:
-	_socket.poll()
-	while _socket.get_available_packet_count():
-		_hear(JSON.parse_string(_socket.get_packet().get_string_from_utf8()))
-	match _socket.get_ready_state():
-		WebSocketPeer.STATE_CLOSED:
-			_reconnect()
-		WebSocketPeer.STATE_OPEN when _hello:
-			_socket.send_text(JSON.stringify(_hello.merged(_placement())))
-			_hello = {}
-		WebSocketPeer.STATE_OPEN when _may_send:
-			if focus.get("markers") or focus.has("calibration") or Time.get_ticks_msec() >= _sent + PERIOD_MS:
-				_send_frame()
-
-
-## Show one dot to look at or, with `full`, a whole calibration. `calibration_ended` follows.
-func calibrate(full := false) -> void:
-	_calibrating = true
-	if focus:
-		_pending.calibrate = "full" if full else "recentre"
+	if enabled:
+		_configured().advance()
 	else:
-		_end_calibration.call_deferred(false, "gazeplug serve is not running.")
+		_session.stop()
+	var before := condition
+	condition = _session.condition() if enabled else "off"
+	status = _session.status() if enabled else ""
+	_notice.tell(condition, status if draws_feedback else "", uses_pointer)
+	if condition != before:
+		condition_changed.emit(condition)
+
+
+func _notification(what: int) -> void:
+	if _session:
+		_session.placement.notice(what)
+
+
+## Show one dot to look at or, with `full`, a whole calibration. It waits for the connection.
+## `calibration_ended` follows.
+func calibrate(full := false) -> void:
+	_session.calibration.request(full)
+
+
+## A switch was pressed: what is looked at is pressed without the wait. If gaze is held up for want of a
+## calibration or of the window's place, that is started instead.
+func press() -> void:
+	if condition in ["not calibrated", "place unknown"]:
+		calibrate(condition == "not calibrated")
+	else:
+		_session.command({"press": true})
+
+
+## The player chose a node by hand, and so was probably looking at it. Clicks are passed on without this.
+func hint(node: Node) -> void:
+	_session.hint(_session.scene.targets.of_node(node))
 
 
 ## Start afresh after a cut, so that no old dwell fires.
 func reset() -> void:
-	_pending.reset = true
+	_session.command({"reset": true})
 
 
-func _reconnect() -> void:
-	if focus:
-		_show({})
-		_look(null)
-		_end_calibration(false, "gazeplug serve has stopped.")
-	if Time.get_ticks_msec() < _tried + RETRY_MS:
-		return
-	_tried = Time.get_ticks_msec()
-	_may_send = false
-	_shapes.forget()
-	var service = {"url": url, "token": token} if url else _published()
-	if service is Dictionary and service.has_all(["url", "token"]):
-		_hello = {"protocol": 1, "token": service.token if service.token else null}
-		_socket.connect_to_url(service.url)
+## The player rests or wakes. Unlike setting `resting`, this makes sure that they can wake by eye.
+func toggle_rest() -> void:
+	resting = not resting
+	_chose_rest = resting
 
 
-func _published() -> Variant:
-	var folder := OS.get_environment("GAZEPLUG_HOME")
-	if not folder:
-		var local := OS.get_environment("LOCALAPPDATA")
-		folder = (local if OS.has_feature("windows") else OS.get_config_dir()).path_join("gazeplug")
-	var path := folder.path_join("service.json")
-	if OS.has_feature("web"):  # the user allows the page's origin instead
-		return {"url": "ws://127.0.0.1:4245", "token": ""}
-	if not FileAccess.file_exists(path):
-		return null
-	return JSON.parse_string(FileAccess.get_file_as_string(path))
+func _set_resting(value: bool) -> void:
+	if value != resting:
+		resting = value
+		_chose_rest = false
+		resting_changed.emit(value)
 
 
-func _placement() -> Dictionary:
-	var window := get_tree().root
-	var placement := {"size": [maxi(window.size.x, 1), maxi(window.size.y, 1)]}
-	var corner := DisplayServer.screen_get_position(window.current_screen)
-	var extent := DisplayServer.screen_get_size(window.current_screen)
-	if extent.x:
-		placement.window = [window.position.x, window.position.y, window.size.x, window.size.y]
-		placement.monitor = [corner.x, corner.y, extent.x, extent.y]
-	return placement
-
-
-## One frame is under way at a time.
-func _send_frame() -> void:
-	_seq += 1
-	_sent = Time.get_ticks_msec()
-	var message := _pending.merged({"seq": _seq})
-	if focus.get("wants_shapes", true) or Time.get_ticks_msec() > _scanned + STALE_MS:
-		_scanned = Time.get_ticks_msec()
-		message.merge(_placement().merged({"dwell": dwell, "markers": markers}))
-		message.merge(_shapes.scan(get_tree()))
-	if _sends_pointer:
-		var pointer := DisplayServer.mouse_get_position() - get_tree().root.position
-		message.pointer = [pointer.x, pointer.y]
-	_may_send = _socket.send_text(JSON.stringify(message, "", false)) != OK
-	_pending = {}
-
-
-func _hear(message: Dictionary) -> void:
-	_may_send = true
-	if message.has("error"):
-		push_warning("gazeplug: " + message.error)
-		if not focus.has("calibration"):
-			_end_calibration(false, message.error)
-	elif message.has("protocol"):
-		_sends_pointer = message.pointer
-		needs_calibration = message.needs_calibration
-	else:
-		var step: Dictionary = message.get("calibration", {})
-		if step.get("phase") in ["done", "failed"]:
-			message.erase("calibration")
-			_end_calibration(step.phase == "done", step.message)
-		_show(message)
-		for event: Dictionary in message.events:
-			_deliver(event.kind, _shapes.usable(event.target))
-
-
-func _deliver(kind: String, node: Node) -> void:
-	match kind:
-		"enter":
-			_look(node)
-		"leave":
-			_look(null)
-		"dwell" when node:
-			dwelt.emit(node)
-		"unsure" when node:
-			unsure.emit(node)
-		"blink":
-			blinked.emit(node)
-
-
-func _look(node: Node) -> void:
-	var before: Node = target if is_instance_valid(target) else null
-	target = node
-	if before:
-		left.emit(before)
-	if node:
-		entered.emit(node)
+func _configured() -> Session:
+	_session.link.url = url
+	_session.link.token = token if token else _session.link.token
+	_session.link.starts_service = starts_service
+	_session.placement.needs_focus = needs_focus
+	_session.scene.finds_controls = finds_controls
+	_session.dwell = dwell
+	_session.markers = markers
+	_session.resting = resting
+	return _session
 
 
 func _show(answer: Dictionary) -> void:
 	focus = answer
-	_feedback.show_focus(answer if draws_feedback or answer.has("calibration") else {})
+	_marks.show_focus(answer if draws_feedback or answer.has("calibration") else {})
+	if not answer:
+		_look(null)
+		_update_exits()
 
 
-func _end_calibration(succeeded: bool, message: String) -> void:
-	if _calibrating:
-		_calibrating = false
-		needs_calibration = needs_calibration and not succeeded
-		calibration_ended.emit(succeeded, message)
+func _update_exits() -> void:
+	var has_gaze := not focus.is_empty()
+	_exits.update(
+		has_gaze and _chose_rest, has_gaze and finds_controls and not resting, _session.scene.can_wake
+	)
+	if not (has_gaze and finds_controls):
+		get_tree().call_group(Controls.Steps.GROUP, &"queue_free")
+
+
+## `on` is null for an event on nothing, and `point` is where a press lands.
+func _deliver(kind: String, on: Target, point: Variant) -> void:
+	match kind:
+		"enter":
+			_look(on)
+		"leave":
+			_look(null)
+		"unsure" when on:
+			unsure.emit(on.node)
+		"blink":
+			blinked.emit(on.node if on else null)
+		"dwell" when on:
+			_press(on, point)
+
+
+func _press(on: Target, point: Vector2) -> void:
+	part = on.part
+	if on.found:
+		Controls.work(on, point)
+	elif on.node == _exits.close:
+		_exits.close_window()
+	elif on.told.get("rests"):
+		toggle_rest()
+	else:
+		dwelt.emit(on.node)
+
+
+func _look(at: Target) -> void:
+	var before: Node = target if is_instance_valid(target) else null
+	var is_games := at and at.node.get_parent() != self
+	target = at.node if is_games else null
+	if before:
+		left.emit(before)
+	part = at.part if is_games else null
+	if is_instance_valid(target):
+		entered.emit(target)

@@ -1,0 +1,118 @@
+extends RefCounted
+## What a node inherits from its ancestors during one scan, by the rules of Godot's renderer and of its input.
+
+const Item := preload("item.gd")
+const Shape := preload("shape.gd")
+const Target := preload("target.gd")
+const View := preload("view.gd")
+const Extent := preload("extent.gd")
+
+var view: View
+var opacity := 1.0
+## Where the node may draw; null if nowhere.
+var clip: Shape
+## Where it may take clicks. A turned control clips drawing to its bounding box, but clicks to itself.
+var click_clip: Shape
+## The nearest target at or above it.
+var holder: Target
+## Whether the nearest marked node or blocker above has no extent of its own, so that this stands for it.
+var stands_in := false
+
+var _rank: float  # its number in the tree's order
+var _layer := 0
+var _sublayer := 0
+var _canvas := 0  # of two equal layers, the one that was made later is drawn later
+var _z := 0
+var _branch: Array  # what orders it before its rank does; empty outside the canvas
+var _first_control := -1.0  # the rank of the topmost control above it
+var _y_sort: Array  # if its children are y-sorted: the start of their branch, and its transform in that sort
+
+
+## Start the scene of a viewport.
+func open(opened: View) -> void:
+	view = opened
+	opacity = view.opacity
+	clip = view.clip
+	click_clip = view.click_clip
+
+
+## Go on from `above`, the item of `parent`.
+func follow(above: Item, parent: Node, node: Node, rank: float) -> void:
+	view = above.view
+	holder = above.holder
+	stands_in = above.stands_in
+	_rank = rank
+	_layer = above._layer
+	_sublayer = above._sublayer
+	_canvas = above._canvas
+	if node is not CanvasItem:
+		opacity = view.opacity
+		if node is CanvasLayer:
+			_layer = node.layer
+			_sublayer = node.get_index()
+			_canvas = node.get_canvas().get_id()
+		return
+	var item: CanvasItem = node
+	if parent is CanvasItem and not item.top_level:
+		_inherit(above, parent, item)
+	else:
+		opacity = view.opacity * view.tints.get(item.get_canvas(), 1.0) if view.tints else view.opacity
+		clip = view.clip
+		click_clip = view.click_clip
+		_branch = [rank]
+	opacity *= item.modulate.a if item.visibility_layer & view.cull_mask else 0.0
+	_z = _z + item.z_index if item.z_as_relative else item.z_index
+	if _first_control < 0 and item is Control:
+		_first_control = rank
+	if item.y_sort_enabled and not _y_sort:
+		_y_sort = [_branch + [rank], Transform2D.IDENTITY]
+		_branch = _branch + [rank, 0.0, rank]
+
+
+func order() -> Array:
+	return view.order + [_layer, _sublayer, _canvas, _z, _branch + [_rank]]
+
+
+## Godot's input ignores the z index and y-sorting.
+func priority() -> Array:
+	return view.priority + [_layer, _first_control, _rank]
+
+
+## From a canvas item's own coordinates to the window's pixels.
+func place(item: CanvasItem) -> Transform2D:
+	return view.place * item.get_global_transform_with_canvas()
+
+
+func _inherit(above: Item, parent: CanvasItem, item: CanvasItem) -> void:
+	opacity = above.opacity * parent.self_modulate.a if parent is CanvasGroup else above.opacity
+	clip = above.clip
+	click_clip = above.click_clip
+	if parent.clip_children or (parent is Control and parent.clip_contents):
+		_clip_to(parent)
+	_z = above._z
+	_first_control = above._first_control
+	_branch = above._branch
+	if above._y_sort:
+		var sorted: Transform2D = above._y_sort[1] * item.get_transform()
+		_branch = above._y_sort[0] + [sorted.origin.y, _rank]
+		if item.y_sort_enabled:
+			_y_sort = [above._y_sort[0], sorted]
+	elif item.show_behind_parent:
+		_branch = _branch + [above._rank - 0.5]
+
+
+func _clip_to(parent: CanvasItem) -> void:
+	var to_viewport := parent.get_global_transform_with_canvas()
+	var to_window := view.place * to_viewport
+	var was_alike := click_clip == clip
+	if clip and parent.clip_children and Extent.exists(parent):
+		clip = Extent.shape(parent, to_window, clip)
+	if not (parent is Control and parent.clip_contents):
+		return
+	var rect := Extent.rect(parent)
+	if clip:
+		clip = Shape.of_rect(view.place, to_viewport * rect, clip)
+	if was_alike and Shape.is_upright(to_viewport):
+		click_clip = clip
+	elif click_clip:
+		click_clip = Shape.of_rect(to_window, rect, click_clip)

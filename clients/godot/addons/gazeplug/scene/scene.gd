@@ -1,0 +1,112 @@
+extends RefCounted
+## What is on the screen: it describes that to the service, and says whether a press can land.
+
+const Items := preload("items.gd")
+const Mouse := preload("../controls/mouse.gd")
+const Paint := preload("paint.gd")
+const Scan := preload("scan.gd")
+const Stack := preload("stack.gd")
+const Target := preload("target.gd")
+const Targets := preload("targets.gd")
+const Watched := preload("watched.gd")
+const MOST_EDGES := 20_000  # the service's limit
+const CROWDED := "More is on the screen than the service takes, so this and others at the back are left out."
+
+var targets := Targets.new()
+var finds_controls := false
+
+var _overlay: Node
+var _root: Window
+var _watched: Watched
+var _paint := Paint.new()
+var _stack := Stack.new()
+var _rows: Variant  # the shapes that the service has
+var _reported := {}
+
+
+## `overlay` is the add-on's own canvas layer.
+func _init(overlay: Node) -> void:
+	_overlay = overlay
+	_root = overlay.get_tree().root
+	_watched = Watched.new(overlay.get_tree())
+	overlay.get_tree().node_removed.connect(targets.remove)
+
+
+## For a new connection.
+func forget() -> void:
+	targets.forget()
+	_rows = null
+
+
+## The fields of a frame that bring the service up to date.
+func changes() -> Dictionary:
+	_scan(false)
+	var rows := []
+	var shown := {}
+	_stack.write(rows, shown)
+	rows = _within_limit(rows, shown)
+	var fields := {}
+	var objects := targets.tell(shown)
+	if objects:
+		fields.objects = objects
+	if rows != _rows:
+		fields.shapes = rows
+		_rows = rows
+	return fields
+
+
+## The target that a click at a point of the window is on, as the player last saw the scene.
+func clicked(point: Vector2) -> Target:
+	var target := _stack.target_at(point)
+	return target if target and targets.named(target.key) == target else null
+
+
+## Where a press at `anchor` lands on the target now, or null if it is gone, hidden or out of a click's reach.
+func landing(target: Target, anchor: Vector2, slack: float) -> Variant:
+	_scan(true)
+	var point: Variant = _stack.point_on(target, anchor, slack)
+	if point == null or not target.enabled or _stack.target_at(point) != target:
+		return null
+	return point if Mouse.reaches(_root, target, point) else null
+
+
+## Whether the game shows something that can be pressed during a rest.
+func can_wake() -> bool:
+	for target: Target in targets.told():
+		var wakes: bool = target.told.get("rests") == true or target.told.get("wakes") == true
+		if wakes and target.enabled and target.exists() and target.node.get_parent() != _overlay:
+			if _stack.shows(target):
+				return true
+	return false
+
+
+## Tell the developer of a mistake, once.
+func report(node: Node, fault: String) -> void:
+	var message := "gazeplug: %s: %s" % [node.get_path(), fault]
+	if message not in _reported:
+		_reported[message] = true
+		push_error(message)
+
+
+func _scan(thorough: bool) -> void:
+	var scan := Scan.new(Items.new(_root, _watched.settings()), targets, _paint)
+	scan.finds_controls = finds_controls
+	scan.overlay = _overlay
+	scan.run(_watched.nodes(thorough))
+	_stack = scan.stack
+	for node: Node in scan.faults:
+		report(node, scan.faults[node])
+
+
+## The front ones are kept, since they are the menus, and hide the others.
+func _within_limit(rows: Array, shown: Dictionary) -> Array:
+	var edges := 0
+	for index in range(rows.size() - 1, -1, -1):
+		var row: Array = rows[index]
+		edges += 4 if row.size() == 5 else 12 if row.size() == 4 else 4 + 2 * row[1].size()
+		if edges > MOST_EDGES:
+			if CROWDED not in _reported:
+				_reported[CROWDED] = true
+				report(shown[row[0]].node if row[0] else _root, CROWDED)
+			return rows.slice(index + 1)
+	return rows
