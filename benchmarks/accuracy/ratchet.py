@@ -1,20 +1,20 @@
 """The figures that the manual states, and the check that none gets worse."""
 
 import json
+import re
 from pathlib import Path
 
 from benchmarks.accuracy.measure import Figures
 
 FILE = Path(__file__).with_name("figures.json")
 _HIGHER_IS_BETTER = {"right", "good", "recall", "precision", "F1", "NSS", "F1 / baseline", "right / baseline"}
-_GAMES = "maze", "billiards", "fortress", "photographs", "good tracker", "head shift", "targets"
-NEVER_WORSE = [
-    (_GAMES, "error / raw"),
-    (("good tracker",), "right / baseline"),
-    (("billiards", "fortress", "targets"), "false share / baseline"),
-    (("typing",), "F1 / baseline"),
-]
-"""For sets that begin so: a ratio to the tracker alone or the nearest box, whose interval must reach 1."""
+NEVER_WORSE = {
+    "error / raw": "(maze|billiards|fortress|photographs|good tracker|head shift|targets).*",
+    "right / baseline": "(maze|photographs|head shift).*|good tracker",
+    "false share / baseline": "(billiards|fortress|targets).*",
+    "F1 / baseline": "typing.*",
+}
+"""Ratios to the tracker alone or the nearest box, and the sets in which their intervals must reach 1."""
 
 
 def load() -> dict[str, Figures]:
@@ -41,7 +41,7 @@ def faults(found: dict[str, Figures], kept: dict[str, Figures]) -> list[str]:
                 worst = min(sign * end for end in before[1:])
                 if sign * value < worst - 1e-3 * abs(worst):  # the file is rounded
                     messages.append(f"{name}: {figure} is {value:.3g}, and was {before[0]:.3g}.")
-            ruled = any(figure == ratio and name.startswith(starts) for starts, ratio in NEVER_WORSE)
+            ruled = figure in NEVER_WORSE and re.fullmatch(NEVER_WORSE[figure], name)
             if ruled and max(sign * low, sign * high) < sign:
                 messages.append(f"{name}: {figure} is {value:.3g}, which is worse than without gazeplug.")
     return messages
