@@ -196,3 +196,24 @@ def test_noise_that_hops_cuts_no_fixation(rate, held, size):
         gp.Gaze(time, *(np.array([places.real, places.imag]) + hops + random.normal(0, 0.05, hops.shape)))
     )
     assert 20 <= len(found) <= 22 and found.duration.sum() > 9
+
+
+@pytest.mark.parametrize(("rate", "jitter", "held"), [(60, 0.3, 0.5), (60, 0.4, 0.9), (150, 0.3, 0.8)])
+def test_readings_that_come_twice_do_not_hide_the_noise(rate, jitter, held):
+    """With the chance `held`, a new reading is given again with hardly a change, as Gazepoint's are."""
+    truth, random = simulate(rate, jitter, seconds=30, pursuit=0), np.random.default_rng(1)
+    again = False
+    for at in range(1, len(truth.gaze)):
+        again = not again and random.random() < held
+        if again:
+            for axis in (truth.gaze.x, truth.gaze.y):
+                axis[at] = axis[at - 1] + random.normal(0, 0.02)
+    found = score(truth, find_fixations(truth.gaze))
+    assert found["count"] == pytest.approx(1, abs=0.1) and found["kept"] > 0.9
+
+
+def test_a_real_gazepoint_recording_is_mostly_fixations_of_a_usual_length(shared):
+    gaze = gp.read_gaze(shared("data/formats/gazepoint_all_gaze.csv")).in_degrees()
+    found = find_fixations(gaze)
+    assert found.duration.sum() > 0.8 * gaze.time[-1]
+    assert 0.2 < np.median(found.duration) < 0.5

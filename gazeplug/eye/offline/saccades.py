@@ -32,7 +32,7 @@ def find_bursts(trace: Trace) -> Bursts:
     """The fast movements of a trace of two or more samples."""
     velocity = _velocity(trace)
     velocity -= _blockwise(velocity, trace.samples(_PURSUIT_BLOCK, least=7), _middle)
-    noise = _blockwise(velocity, trace.samples(_NOISE_BLOCK, least=120), spread)
+    noise = _noise(trace, velocity)
     speed = np.sqrt(np.square(velocity).sum(0))
     sigmas = np.sqrt(np.square(velocity / np.maximum(noise, 1e-3)).sum(0))
     peak = (speed > _PEAK_SPEED) & (sigmas > _PEAK_SIGMAS)
@@ -64,6 +64,16 @@ def _velocity(trace: Trace) -> Floats:
     steps[:, trace.gap] = 0
     kernel = np.convolve(np.ones(width), np.ones(width)) / width**2
     return np.stack([np.convolve(axis, kernel)[width - 1 : width - 1 + len(axis)] for axis in steps])
+
+
+def _noise(trace: Trace, velocity: Floats) -> Floats:
+    """The deviation of `velocity` round each edge. White noise adds as much to two steps as to one."""
+    block = trace.samples(_NOISE_BLOCK, least=120)
+    noise = _blockwise(velocity, block, spread)
+    if trace.holds:
+        two_steps = velocity + np.roll(velocity, 1, axis=1)
+        noise = np.maximum(noise, _blockwise(two_steps, block, spread))
+    return noise
 
 
 def _middle(values: Floats) -> Floats:

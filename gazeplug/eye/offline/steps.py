@@ -3,6 +3,7 @@
 import numpy as np
 
 from gazeplug.core.errors import require
+from gazeplug.eye.offline.long_run import long_run_noise
 from gazeplug.eye.offline.trace import Flags, Trace, line_sums, pieces, sums
 
 _WINDOW = 0.17  # seconds on each side of an edge: a short fixation
@@ -16,12 +17,14 @@ def find_steps(trace: Trace, cut: Flags) -> Flags:
     """More edges to cut, within the stretches that `cut` leaves."""
     if trace.noise.max() < _QUIET:
         return np.zeros_like(cut)
-    noise = np.maximum(trace.noise, _QUIET)
+    first, stop = pieces(cut)
+    # Held readings are not independent, so their mean is less sure than their jitter suggests.
+    noise = long_run_noise(trace, first, stop) if trace.holds else trace.noise
+    noise = np.maximum(noise, _QUIET)
     width, place = trace.samples(_WINDOW, least=3), np.arange(len(trace))
     scaled = trace.point / noise
     total = sums(scaled)
     edge = place[1:]
-    first, stop = pieces(cut)
     left = np.maximum(edge - width, np.repeat(first, stop - first)[:-1])
     right = np.minimum(edge + width, np.repeat(stop, stop - first)[1:])
     before, after, both = edge - left, right - edge, right - left

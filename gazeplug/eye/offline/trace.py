@@ -13,8 +13,13 @@ from gazeplug.core.samples import Gaze, is_lost
 Flags = NDArray[np.bool_]
 
 LONGEST_DROP_OUT = 0.075  # seconds; a blink is longer
+_HELD_STEP = 0.2  # a step under this share of both its neighbours is a reading given twice
+_HELD_SHARE = 0.1  # of all steps; independent noise has 1.5% of such steps, and a Gazepoint about 20%
+# Seconds between samples. A faster tracker's velocity is smoothed over several steps anyway, and a slower
+# one has whole fixations that look like a held reading.
+_HOLDING_PERIODS = (0.004, 0.025)
 _WIDEST = 180.0  # degrees that a screen can span
-_HOLD = (0.008, 0.11)  # seconds between a camera's readings
+_CAMERA_PERIODS = (0.008, 0.11)  # seconds between a camera's readings
 _MAD_TO_SIGMA = 1.4826
 
 
@@ -51,12 +56,31 @@ class Trace:
         return max(round(seconds / self.period), least)
 
     @cached_property
+    def holds(self) -> bool:
+        """Whether the tracker often gives a reading twice with hardly a change, as Gazepoint's do.
+
+        The steps between neighbours then hide its noise, which must be measured across two steps as well.
+        """
+        if len(self) < 5 or not _HOLDING_PERIODS[0] < self.period < _HOLDING_PERIODS[1]:
+            return False
+        steps = np.hypot(*np.diff(self.point))
+        held = steps[1:-1] < _HELD_STEP * np.minimum(steps[:-2], steps[2:])
+        return bool(held.mean() > _HELD_SHARE)
+
+    @cached_property
     def noise(self) -> Floats:
         """The tracker's jitter in degrees as (2, 1). Second differences are blind to steady pursuit."""
         if len(self) < 3:
             return np.zeros((2, 1))
-        every = len(self) // 4096 + 1
-        return spread(np.diff(self.point, 2)[:, ::every])[:, None] / np.sqrt(6)
+        noise = _jitter(self.point)
+        if self.holds:
+            noise = np.maximum(noise, _jitter(self.point[:, ::2]))
+        return noise
+
+
+def _jitter(point: Floats) -> Floats:
+    every = point.shape[1] // 4096 + 1
+    return spread(np.diff(point, 2)[:, ::every])[:, None] / np.sqrt(6)
 
 
 def checked(gaze: Gaze) -> Gaze:
@@ -99,7 +123,7 @@ def without_repeats(gaze: Gaze) -> tuple[Gaze, Indices]:
         fresh = Gaze(gaze.time[changed], gaze.x[changed], gaze.y[changed])
         held = np.diff(fresh.time)
         # A pointer at rest repeats for longer than any camera, and a fast tracker's rounding for less.
-        if np.median(held) > _HOLD[0] and held[held < _HOLD[1]].sum() > 0.8 * held.sum():
+        if np.median(held) > _CAMERA_PERIODS[0] and held[held < _CAMERA_PERIODS[1]].sum() > 0.8 * held.sum():
             return fresh, np.r_[changed, len(gaze)]
     return gaze, np.arange(len(gaze) + 1)
 
