@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from gazeplug.core.errors import FileError, InputError, require
 from gazeplug.core.monitor import Monitor
 from gazeplug.core.samples import Point
@@ -53,7 +55,13 @@ def read_gaze(
         raise InputError(f"path is {path!r}; it must be a file's name.")
     options = Options(screen, monitor, units, time_unit, rate, origin, columns, encoding)  # type: ignore[arg-type]
     with _parts(Path(path), options) as parts:
-        return _pick(parts, recording).read()
+        export = _pick(parts, recording).read()
+        if np.isnan(export.x).all():
+            raise FileError(
+                "none of its samples has a valid position. Check that the tracker saw the eyes, and that "
+                "the right columns were read: --columns TIME,X,Y (columns= in Python) picks others."
+            )
+        return export
 
 
 def read_exports(path: Path, options: Options) -> list[Export]:

@@ -14,8 +14,10 @@ from gazeplug.exports.export import Export, Options
 from gazeplug.exports.format import Format, Table
 from gazeplug.exports.samples import checked_text, to_export
 from gazeplug.exports.table.header import Header, folded
+from gazeplug.exports.table.other_lines import OtherLines
 from gazeplug.exports.table.rows import Wanted, first_text, read_table
 from gazeplug.exports.table.text import NOT_UTF_8, Text
+from gazeplug.exports.time_column import choose_time
 from gazeplug.exports.times import usual_step
 from gazeplug.exports.vendors import bids, eyelink, gazepoint, plain, pupil, smi, tobii
 
@@ -65,7 +67,7 @@ def read_parts(text: Text, path: Path, options: Options) -> list[Part]:
                 "it is not UTF-8 text. Save a workbook as CSV UTF-8, convert an EDF file with edf2asc, and "
                 f"end a gzipped file's name with .gz. Is it text? {NOT_UTF_8}"
             )
-        if not options.columns and eyelink.ASC_SIGNATURE.match(line):
+        if not options.columns and eyelink.ASC_SIGNATURE.match(line) and not any(map(_is_header, above)):
             text.unread()
             return [Part("", "", partial(replace, eyelink.read_asc(text.blocks(), number, options)))]
         above.append(line)
@@ -104,7 +106,13 @@ def _parts(
     above: str,
     path: Path,
 ) -> list[Part]:
-    rows = read_table(text.blocks(), first_line, header, wanted, format.prepare)
+    notes: list[str] = []
+    is_plain = not format.signature
+    if is_plain and not (options.columns or options.rate):
+        wanted, notes = choose_time(text, header, wanted, format.time)
+    other_lines = OtherLines(header, wanted.numbers) if is_plain else None
+    rows = read_table(text.blocks(), first_line, header, wanted, format.prepare, other_lines)
+    notes += other_lines.notes() if other_lines else []
     titles = {name: header.names[at] for name, at in (wanted.numbers | wanted.texts).items()}
     subject = re.search(r"(?im)^\W*(?:subject|participant)(?: name)?:[\t;, ]+([^\t;,\r\n]+)", above)
 
@@ -115,18 +123,20 @@ def _parts(
         def read() -> Export:
             checked_text(name + participant, rows["line"][0])
             timed = rows.drop_nulls("time") if "time" in rows else rows
-            if timed.is_empty():
-                raise FileError(f"its column {titles['time']!r} is empty. Export it again, with the times.")
+            untimed = len(rows) - len(timed)
+            if untimed > len(timed):
+                raise FileError(
+                    f"its column {titles['time']!r} is empty in {untimed} of {len(rows)} rows. Export it "
+                    "again with the times, or pick another with --columns TIME,X,Y (columns= in Python)."
+                )
             export = to_export(Table(timed, titles, above, path), format, options)
             if header.has(_DURATION) and usual_step(export.time) > _SLOWEST_SAMPLES:
                 raise FileError(
                     "it has a row for each fixation, and gazeplug needs a row for each sample. "
                     "Export the samples: in Gazepoint Analysis, that is all_gaze.csv."
                 )
-            notes = [f"Left out, for want of a time: {len(rows) - len(timed)} of its rows."] * (
-                len(timed) < len(rows)
-            )
-            return replace(export, name=name, participant=participant, notes=tuple(notes))
+            own_notes = [f"Left out, for want of a time: {untimed} of its rows."] if untimed else []
+            return replace(export, name=name, participant=participant, notes=(*notes, *own_notes))
 
         return Part(name, participant, read)
 
@@ -143,6 +153,12 @@ def _bids(text: Text, sidecar: bids.Sidecar, options: Options) -> list[Part]:
     format = replace(found[0], name="BIDS", time_unit=found[0].time_unit or "ms", mend=sidecar.with_messages)
     (part, *_) = _parts(text, 1 + headed, header, format, found[1], options, "", sidecar.path)
     return [Part("", sidecar.subject, lambda: replace(part.read(), participant=sidecar.subject))]
+
+
+def _is_header(line: str) -> bool:
+    """Other programs copy EyeLink's MSG lines, but an ASC file never names its columns."""
+    header = Header.of(line)
+    return len(header.names) > 2 and header.find(*plain.TABLE.time) is not None
 
 
 def _is_row(line: Header) -> bool:

@@ -87,7 +87,7 @@ class Export(Gaze):
         marks: `(time, text)` of each message or event.
         screen, monitor: the screen's pixels, and its size and distance, if the file or an option gave them.
         shape: its width and height in any length, if the file states them. Pixels need not be square.
-        notes: what was left out.
+        notes: what was left out, and which of several columns gave the time.
     """
 
     unit: Units = field(default="fractions", kw_only=True)

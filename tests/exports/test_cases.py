@@ -96,9 +96,8 @@ def test_tobiis_code_without_a_loss_and_with_an_unsure_eye(read):
 
 
 def test_flags_outrank_a_scripts_own_mean_and_follow_a_chosen_eye(read):
-    text = table(
-        "gaze_x,gaze_y,left_x,left_y,left_valid,right_x,right_y,right_valid", ".3,.5,.2,.5,0,.4,.5,1"
-    )
+    names = "gaze_x,gaze_y,left_x,left_y,left_valid,right_x,right_y,right_valid"
+    text = table(names, ".3,.5,.2,.5,0,.4,.5,1", ".3,.5,.2,.5,1,.4,.5,1")
     assert read(text).x[0] == 0.4
     assert lost(read(text, columns="time_ms,left_x,left_y")) == [0]
     assert (

@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,10 +51,16 @@ class Header:
 
     def find(self, *patterns: str) -> int | None:
         """The first column whose key fits the first of `patterns` that any fits."""
-        found = (
+        return next(self._fitting(patterns), None)
+
+    def find_all(self, *patterns: str) -> list[int]:
+        """The columns whose keys fit, in the order of `patterns`."""
+        return list(dict.fromkeys(self._fitting(patterns)))
+
+    def _fitting(self, patterns: tuple[str, ...]) -> Iterator[int]:
+        return (
             at for pattern in patterns for at, name in enumerate(self.keys) if re.fullmatch(pattern, name)
         )
-        return next(found, None)
 
     def has(self, pattern: str) -> bool:
         return self.find(pattern) is not None

@@ -59,6 +59,18 @@ def to_clock(cells: pl.Series, lines: pl.Series, column: str) -> pl.DataFrame:
     """
     parts = cells.str.extract_groups(_CLOCK).struct.unnest()
     to_numbers(cells.filter(unfit := parts["h"].is_null()), lines.filter(unfit), column)  # names a bad cell
+    return _time_of_day(parts)
+
+
+def to_times(cells: pl.Series) -> pl.Series:
+    """Numbers as they are, times of day as in `to_clock`, and null for anything else."""
+    numbers = _trim(cells).cast(pl.Float64, strict=False)
+    if not cells.str.contains(":", literal=True).any():
+        return numbers
+    return numbers.fill_null(_time_of_day(cells.str.extract_groups(_CLOCK).struct.unnest())["time"])
+
+
+def _time_of_day(parts: pl.DataFrame) -> pl.DataFrame:
     hour, minute, second, zone_hour, zone_minute = (
         pl.col(name).str.replace(",", ".").cast(pl.Float64, strict=False)
         for name in ("h", "m", "s", "zone_h", "zone_m")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import polars as pl
 from gazeplug.core.errors import FileError
 from gazeplug.exports.table.header import Header
 from gazeplug.exports.table.numbers import is_word, of_pair, to_clock, to_numbers
+from gazeplug.exports.table.other_lines import OtherLines
 from gazeplug.exports.table.text import LONGEST_QUOTE
 
 MOST_LINES = 200_000_000
@@ -19,6 +21,7 @@ MOST_LINES = 200_000_000
 _SURPLUS = pl.col("surplus").str.strip_chars() != ""
 # A spreadsheet's totals would pass for one more sample.
 _FOOTER = re.compile(rb"(?i)(?:^|\n)(?:[^\w\n]*(?:total|sum|mean|average)s?\W{0,3}[\t;,|].*|```)\s*\Z")
+_MOST_SURPLUS = 16  # cells by which a message or another table may be wider than the header
 _LATEST = 1e20  # nanoseconds since 1970 are less
 
 
@@ -35,20 +38,26 @@ def read_table(
     header: Header,
     wanted: Wanted,
     prepare: Callable[[pl.DataFrame], pl.DataFrame] | None = None,
+    other_lines: OtherLines | None = None,
 ) -> pl.DataFrame:
     """The wanted columns and the `line` of each row, but for rows that have no time and no position.
 
-    Numbers are floats and texts are categories. `prepare` may change each block's cells first.
+    Numbers are floats and texts are categories. `prepare` may change each block's cells first. Without
+    `other_lines`, every line must be a row of the table.
     """
     numbers, columns = wanted.numbers, wanted.numbers | wanted.texts
     if header.separator == ",":  # a decimal comma would shift every cell after it
         columns["surplus"] = len(header.names)
+    if other_lines:
+        columns |= other_lines.columns()
     floats = [at for at in numbers.values() if list(columns.values()).count(at) == 1]
     tidy = (_tidy(block, header) for block in blocks)
     if "time" not in numbers:  # every row counts as a sample, also one of empty cells
         tidy = (re.sub(rb"(?m)^ *\r?\n", b"", block) for block in tidy)
     parts = []
-    for cells in cut(tidy, first_line, header.separator, columns, '"', floats):
+    for block, cells in _cut_blocks(tidy, first_line, header.separator, columns, '"', floats):
+        if other_lines:
+            cells = other_lines.take(cells, partial(_whole_rows, block, cells["line"], header))
         if "surplus" in columns and cells["surplus"].count() and len(long := cells.filter(_SURPLUS)):
             raise FileError(
                 f"line {long['line'][0]} has more cells than the header. Put quotes round a cell that holds "
@@ -58,21 +67,31 @@ def read_table(
         parts.append(_parsed(prepare(cells) if prepare else cells, header, numbers))
     if not sum(map(len, parts)):
         raise FileError("it has a header but no samples. Export it again, with the samples in it.")
-    return pl.concat(parts, how="diagonal", rechunk=False)
+    rows = pl.concat(parts, how="diagonal", rechunk=False)
+    return other_lines.restore(rows) if other_lines else rows
+
+
+def _whole_rows(block: bytes, lines: pl.Series, header: Header) -> pl.DataFrame:
+    places = {str(at): at for at in range(len(header.names) + _MOST_SURPLUS)}
+    return next(cut([block], lines[0], header.separator, places, '"'))
 
 
 def cut(
+    blocks: Iterable[bytes], first_line: int, separator: str, columns: Mapping[str, int], quote: str | None
+) -> Iterator[pl.DataFrame]:
+    """Each block's cells as text, with their `line`. A cell that is empty or missing is null."""
+    return (cells for _, cells in _cut_blocks(blocks, first_line, separator, columns, quote, ()))
+
+
+def _cut_blocks(
     blocks: Iterable[bytes],
     first_line: int,
     separator: str,
     columns: Mapping[str, int],
     quote: str | None,
-    floats: Iterable[int] = (),
-) -> Iterator[pl.DataFrame]:
-    """Each block's cells as text, with their `line`. A cell that is empty or missing is null.
-
-    The places in `floats` come as numbers from a block where all are plain, which takes half the time.
-    """
+    floats: Iterable[int],
+) -> Iterator[tuple[bytes, pl.DataFrame]]:
+    """The places in `floats` come as numbers from a block where all are plain, which takes half the time."""
     places = sorted(set(columns.values()))
     texts = dict.fromkeys(map(str, range(places[-1] + 1)), pl.String)
     typed, failures = {**texts, **dict.fromkeys(map(str, floats), pl.Float64)}, 0
@@ -105,7 +124,7 @@ def cut(
         except pl.exceptions.PolarsError as error:
             raise FileError(f"its quotes do not pair up, on line {first_line} or below.") from error
         line = pl.Series("line", np.arange(first_line, first_line + len(rows), dtype=np.uint32))
-        yield pl.DataFrame([line, *(rows[str(at)].alias(name) for name, at in columns.items())])
+        yield block, pl.DataFrame([line, *(rows[str(at)].alias(name) for name, at in columns.items())])
         first_line += len(rows)
         if first_line > MOST_LINES:
             raise FileError(f"it has more than {MOST_LINES:,} lines. Export each recording by itself.")

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import itertools
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,6 +43,13 @@ class Text:
         _check_length(self._line)
         # Text that is not used, such as a title, may be in any encoding.
         return self._line.decode("utf-8-sig", "replace")
+
+    def peek(self, count: int) -> list[str]:
+        """Up to `count` of the next lines, which stay unread."""
+        place = self._block.tell()
+        lines = [line.decode("utf-8", "replace") for line in itertools.islice(self._block, count)]
+        self._block.seek(place)
+        return lines
 
     def unread(self) -> None:
         """Put the last line back."""

@@ -17,7 +17,7 @@ from gazeplug.exports.table.rows import cut
 from gazeplug.exports.times import check_rising
 
 ASC_SIGNATURE = re.compile(
-    r"\*\* (CONVERTED FROM|TYPE: EDF)|(MSG|START|SAMPLES)\t[\dGHP]|\d+\t.*\t[.A-Z]{3,5}\s*$"
+    r"\*\* (CONVERTED FROM|TYPE: EDF)|(MSG|START)\t\d+(\.\d+)?\s|SAMPLES\t[GHP]|\d+\t.*\t[.A-Z]{3,5}\s*$"
 )
 """How a line that only an ASC file has begins."""
 

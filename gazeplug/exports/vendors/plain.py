@@ -12,7 +12,7 @@ from gazeplug.exports.times import TIME_UNITS
 
 _TIME_UNIT = f"({'|'.join(TIME_UNITS.values())})?"
 _UNIT = f"({'|'.join(POSITION_UNITS.values())})?"
-_GAZE = "(gaze|eye|por)*(point|pos|position|pixel)?"
+_GAZE = "(gaze|eye|por|raw)*(point|pos|position|pixel)?"
 _VALID = "(is)?valid(ity)?(code|flag)?"
 
 
@@ -41,6 +41,7 @@ TABLE = Format(
         "gaze(point|pos|position)?{axis}" + _UNIT,
         "{axis}gaze" + _UNIT,
         "(eye|screen)?{axis}(pos|position|coordinate)?" + _UNIT,
+        "(raw(gaze)?{axis}|gazeraw{axis}|{axis}raw)" + _UNIT,
     ],
     eye=[_GAZE + "({eye}" + _GAZE + "{axis}|{axis}" + _GAZE + "{eye}(eye)?)" + _UNIT],
     valid=[_GAZE + _VALID],

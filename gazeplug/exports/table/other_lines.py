@@ -1,0 +1,188 @@
+"""The lines among a plain table's samples that are no samples: messages, headers and other tables."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from gazeplug.exports.table.header import Header
+from gazeplug.exports.table.numbers import is_word, to_times
+
+_KEYWORD = r"(?i)^\s*(msg|message|event|mark|marker|trigger)s?:?\s*$"
+_TIME_COLUMN = r"(start|onset|event|system|device)?(t|time|timestamp|onset|start)([mun]?s|sec)?"
+_TEXT_COLUMN = r"(event|message|msg|mark|marker|trigger|label)s?(name)?"
+_NUMBER = r"^\s*[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?\s*$"
+
+
+class Message(NamedTuple):
+    """`cells` are those after its keyword. Its time is one of the first `reach`, and its text follows."""
+
+    line: int
+    cells: list[str]
+    reach: int
+
+
+class OtherLines:
+    """Takes those lines out of each block of rows, and then gives their messages back as rows with a time.
+
+    Args:
+        places: the place of the time, if the table has one, and of each position, under our names.
+    """
+
+    def __init__(self, header: Header, places: dict[str, int]) -> None:
+        self._header = header
+        self._time_place = places.get("time")
+        self._positions = [name for name in places if name[-1] in "xy"]
+        self._first_cell = next((name for name, at in places.items() if at == 0), "first_cell")
+        self._other_table: Header | None = None
+        self._messages: list[Message] = []
+        self._repeated_headers: list[int] = []
+        self._left_out: list[int] = []
+
+    def columns(self) -> dict[str, int]:
+        """What `take` needs beside the places."""
+        return {self._first_cell: 0}
+
+    def take(self, cells: pl.DataFrame, whole_rows: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+        """`cells` without the other lines. `whole_rows` cuts every cell of the block, which few need."""
+        odd = set(self._odd_lines(cells))
+        taken = []
+        if odd or self._other_table:
+            for line, *row in whole_rows().iter_rows():
+                texts = [(cell or "").strip() for cell in row]
+                if self._other_table and line not in odd and _width(texts) > _width(self._other_table.names):
+                    self._other_table = None  # it was a remark, or the samples go on without their header
+                if line in odd or self._other_table:
+                    self._read(line, texts)
+                    taken.append(line)
+        cells = cells.filter(~pl.col("line").is_in(taken)) if taken else cells
+        return cells.drop("first_cell", strict=False)
+
+    def restore(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The parsed `rows`, with a row for each message, and with the sessions told apart."""
+        if self._messages:
+            rows = pl.concat([rows, self._message_rows(rows)], how="diagonal_relaxed").sort("line")
+        if self._repeated_headers and "time" in rows and "recording" not in rows:
+            rows = self._with_sessions(rows)
+        return rows
+
+    def notes(self) -> list[str]:
+        if not self._left_out:
+            return []
+        count, first = len(self._left_out), min(self._left_out)
+        if count == 1:
+            return [f"Line {first} is no sample, and was left out."]
+        return [f"{count} lines are no samples, and were left out. The first is line {first}."]
+
+    def _odd_lines(self, cells: pl.DataFrame) -> list[int]:
+        """Those that begin with a keyword, or have a word for their time and no position."""
+        x, y = self._positions[:2]
+        texts = [name for name in {self._first_cell, "time", x} if cells.schema.get(name) == pl.String]
+        if not texts:
+            return []
+        placed = cells[x].cast(pl.Float64, strict=False) + cells[y].cast(pl.Float64, strict=False)
+        unsound = placed.is_null()
+        if "time" in texts:
+            unsound |= cells["time"].str.head(1) > "9"
+        if not unsound.any():
+            return []
+        odd = pl.any_horizontal(pl.col(name).str.contains(_KEYWORD) for name in texts)
+        if (name := "time" if self._time_place is not None else x) in texts:
+            is_number = (pl.col(it).cast(pl.String).str.contains(_NUMBER).fill_null(False) for it in (x, y))
+            is_clock = pl.col(name).str.contains(r"^\W*\d.*\d:\d\d")
+            worded = is_word(pl.col(name)) | pl.col(name).str.contains(r"^#(\s|$)")
+            if name == x:  # with no time to go by, a word beside a number is likelier a sample with a slip
+                odd |= worded & ~pl.any_horizontal(is_number)
+            else:
+                odd |= worded & ~is_clock & ~pl.all_horizontal(is_number)
+        return cells.filter(unsound).filter(odd)["line"].to_list()
+
+    def _read(self, line: int, row: list[str]) -> None:
+        filled = [cell for cell in row if cell]
+        as_header = Header(tuple(row), self._header.separator)
+        keyword = next((at for at, cell in enumerate(row) if re.match(_KEYWORD, cell)), None)
+        if not filled:
+            return
+        if [name for name in as_header.keys if name] == [name for name in self._header.keys if name]:
+            self._other_table = None
+            self._repeated_headers.append(line)
+        elif len(filled) > 1 and self._names_a_time(as_header) and not any(it[0].isdigit() for it in filled):
+            self._other_table = as_header
+            self._left_out.append(line)
+        elif self._time_place is None:
+            self._left_out.append(line)
+        elif self._other_table:
+            self._read_event(line, row, self._other_table)
+        elif keyword is not None:
+            words = row[:keyword] + row[keyword + 1 :]
+            self._messages.append(Message(line, words, self._time_place + 1))
+        else:
+            self._left_out.append(line)
+
+    def _names_a_time(self, line: Header) -> bool:
+        return line.has(_TIME_COLUMN) or self._own_time_in(line) is not None
+
+    def _own_time_in(self, line: Header) -> int | None:
+        if self._time_place is None:
+            return None
+        return line.find(re.escape(self._header.keys[self._time_place]))
+
+    def _read_event(self, line: int, row: list[str], table: Header) -> None:
+        """Only a column of the same name is sure to be on the samples' clock."""
+        time = self._own_time_in(table)
+        text = table.find(_TEXT_COLUMN)
+        if time is None or text is None:
+            self._left_out.append(line)
+        else:
+            self._messages.append(Message(line, [row[time], row[text]], 1))
+
+    def _message_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """A message may hold several stamps. Its time is the one nearest to that of the sample beside it."""
+        timed = rows.drop_nulls("time")
+        lines = [message.line for message in self._messages]
+        beside = timed["line"].to_numpy().searchsorted(lines).clip(0, len(timed) - 1)
+        nearby = timed["time"].gather(beside).to_list() if len(timed) else [0.0] * len(lines)
+        cells = [_with_time_apart(message) for message in self._messages]
+        stamps = iter(to_times(pl.Series([cell for each in cells for cell in each], dtype=pl.String)))
+        found = []
+        for message, own, near in zip(self._messages, cells, nearby, strict=True):
+            times = [next(stamps) for _ in own][: message.reach]
+            readings = [(abs(time - near), at, time) for at, time in enumerate(times) if time is not None]
+            if readings and (text := " ".join(filter(None, own[readings[-1][1] + 1 :]))):
+                found.append((message.line, min(readings)[2], text))
+            else:
+                self._left_out.append(message.line)
+        schema = {"line": pl.UInt32, "time": pl.Float64, "message": pl.Categorical}
+        return pl.DataFrame(found, schema, orient="row")
+
+    def _with_sessions(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Where the clock starts again below a repeated header, another recording begins."""
+        lines = rows["line"].to_numpy()
+        timed = rows.drop_nulls("time")
+        timed = timed.filter(pl.col("message").is_null()) if "message" in timed else timed
+        time = timed["time"].to_numpy()
+        below = timed["line"].to_numpy().searchsorted(self._repeated_headers).tolist()
+        restarts = [
+            line
+            for line, at in zip(self._repeated_headers, below, strict=True)
+            if 0 < at < len(time) and time[at] < time[at - 1]
+        ]
+        if not restarts:
+            return rows
+        session = pl.Series(np.searchsorted(restarts, lines) + 1)
+        return rows.with_columns(recording=session.cast(pl.String).cast(pl.Categorical))
+
+
+def _width(cells: Sequence[str]) -> int:
+    return max((at for at, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _with_time_apart(message: Message) -> list[str]:
+    """Its cells, with one such as `5000 trial start` cut in two."""
+    cells = list(message.cells)
+    for at, cell in enumerate(cells[: message.reach]):
+        if found := re.fullmatch(r"(\d[\d.,]*)\s+(\D.*)", cell):
+            return [*cells[:at], *found.groups(), *cells[at + 1 :]]
+    return cells
