@@ -7,6 +7,7 @@ import pytest
 
 import gazeplug as gp
 from gazeplug.core.grid import id_colour
+from gazeplug.overlay import GAZEPLUG_COLOUR, TRACKER_COLOUR
 from tests.gpu.host import gl, look, picture, read, texture
 
 FRAME, IDS = picture(330, 250)
@@ -224,7 +225,8 @@ def test_the_overlay_shows_both_points_and_spares_the_ids(ctx, made, hooks):
     x, y = look(hook, (170, 60), colour, ids).point
     hook.draw_overlay()
     shown = read(framebuffer).astype(int)
-    green, red = shown[..., 1] - shown[..., 0] > 150, shown[..., 0] - shown[..., 1] > 150
-    assert green[60, 170] and green[60, 125] and green[15, 150] and red[int(y), int(x)]
+    tracker, ours = (abs(shown[..., :3] - each).max(2) < 70 for each in (TRACKER_COLOUR, GAZEPLUG_COLOUR))
+    assert tracker[60, 170] and tracker[59:62, 124:127].any() and tracker[14:17, 150].any()
+    assert ours[int(y), int(x)]
     assert (shown[75, 220:235] != FRAME[75, 220:235]).any(1).all()  # an object's rim
     assert ids.read() == IDS[::-1].tobytes()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import gazeplug as gp
+from gazeplug.overlay import KINDS
 from tests.gpu.host import census, get, gl, look, picture, scramble, snapshot, texture
 
 FRAME, IDS = picture()
@@ -20,7 +21,8 @@ def calls(ctx, frame, ids, folder):
         yield look(hook, (200, 70), frame, ids)
     yield hook.saliency().tobytes(), hook.view.grid.cells.tobytes(), hook.view.picture.tobytes()
     yield hook.attention().tobytes()
-    yield hook.draw_overlay()
+    for kind in KINDS:
+        yield hook.draw_overlay(kind)
     yield look(hook, (80, 60), FRAME[:100], IDS[:100], time=0.1)
     yield hook.update(time=0.2) and None
     with pytest.raises(gp.InputError):
