@@ -34,7 +34,7 @@ Frame = tuple[gp.Focus, Layout, list[gp.Sample], list[SceneView]]
 def frames(seconds: float, count: int = 100, seed: int = 0, draw_every: int = 1) -> Iterator[Frame]:
     """What the hook would hand to the recorder."""
     chance, objects, layout = np.random.default_rng(seed), Objects(), gp.Screen(38).layout(SIZE)
-    ids, stride, shape = np.arange(1, count + 1), grid_stride(SIZE), grid_shape(SIZE)
+    ids, stride, shape = np.arange(1, count + 1), grid_stride(SIZE), grid_shape(SIZE, grid_stride(SIZE))
     for id in ids:
         objects.add(id, [("enemy", "barrel", "picture", "door")[id % 4]])
     floor = (np.indices(shape) // 90).sum(0).astype(np.int32) + count + 1

@@ -23,7 +23,7 @@ from gazeplug.core.view import SceneView
 from gazeplug.estimate.fused.parameters import DEFAULTS, Parameters
 from gazeplug.estimate.snap import Snap
 from gazeplug.gpu.canvas import Sprite, draw_sprites
-from gazeplug.gpu.capture import Capture, DepthInput, Inputs, ItemBufferInput
+from gazeplug.gpu.capture import ID_SPACING, Capture, DepthInput, Inputs, ItemBufferInput
 from gazeplug.gpu.inputs import Image
 from gazeplug.gpu.schedule import BOTH, IDS, NOTHING, VIEW_RATE
 from gazeplug.pipeline.step import Method, Pipeline
@@ -69,6 +69,8 @@ class GazeHook:
         saliency_size: the side of the saliency map: 64, 128, 256 (the paper's) or 512.
         view_rate: how many times a second `fused` reads the ids: from 10 to `math.inf`. It reads the frame as
             often while it predicts or records, and else a quarter as often.
+        id_spacing: degrees between the samples of an item buffer, so the size of the smallest object that is
+            always found. More is faster. At 1080p they are from 4 to 6 pixels apart.
 
     Attributes:
         resting: while true there are no presses and no markers, but for objects added with `wakes=True`.
@@ -101,6 +103,7 @@ class GazeHook:
         snap: Snap | None = None,
         saliency_size: int = 64,
         view_rate: float = VIEW_RATE,
+        id_spacing: float = ID_SPACING,
         parameters: Parameters = DEFAULTS,
     ) -> None:
         if not isinstance(source, Source | None):
@@ -122,7 +125,7 @@ class GazeHook:
             snap=snap,
             parameters=parameters,
         )
-        self._capture: Capture | None = Capture(ctx, saliency_size, view_rate)
+        self._capture: Capture | None = Capture(ctx, saliency_size, view_rate, id_spacing)
         self._recorder: Recorder | None = None
         self._timings: deque[Timestamps] = deque(maxlen=FRAMES)
         self._revision = -1

@@ -38,7 +38,7 @@ def faults(found: dict[str, Figures], kept: dict[str, Figures]) -> list[str]:
         for figure, (value, low, high) in figures.items():
             sign = 1 if figure in _HIGHER_IS_BETTER else -1
             if (before := kept.get(name, {}).get(figure)) and not figure.startswith(("raw", "baseline")):
-                worst = min(sign * end for end in before[1:])
+                worst = min(sign * end for end in before)
                 if sign * value < worst - 1e-3 * abs(worst):  # the file is rounded
                     messages.append(f"{name}: {figure} is {value:.3g}, and was {before[0]:.3g}.")
             ruled = figure in NEVER_WORSE and re.fullmatch(NEVER_WORSE[figure], name)

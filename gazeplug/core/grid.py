@@ -1,5 +1,6 @@
 """The id grid, and the table of visible objects that follows from it."""
 
+import math
 from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -18,24 +19,30 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 
-@lru_cache(8)
-def grid_stride(size: tuple[int, int]) -> int:
-    """Frame pixels between the id grid's samples: 4 at 1080p, so that a 4 px target is always hit."""
-    return max(-(-min(size) // 300), -(-max(size) // 1024), 1)
+_MOST_ROWS, _MOST_COLUMNS = 300, 1024
+_FEWEST_ROWS = 180  # a coarser grid would save too little
 
 
 @lru_cache(8)
-def grid_shape(size: tuple[int, int]) -> tuple[int, int]:
+def grid_stride(size: tuple[int, int], spacing: float = 0.0) -> int:
+    """Frame pixels between the id grid's samples. An object that is at least so large is always hit.
+
+    It is `spacing` pixels where the frame's size allows. The finest is 4 at 1080p.
+    """
+    finest = max(math.ceil(min(size) / _MOST_ROWS), math.ceil(max(size) / _MOST_COLUMNS), 1)
+    return max(min(int(spacing), min(size) // _FEWEST_ROWS), finest)
+
+
+@lru_cache(8)
+def grid_shape(size: tuple[int, int], stride: int) -> tuple[int, int]:
     """Rows and columns of a frame's id grid."""
-    stride = grid_stride(size)
     rows, columns = (max(len(range(stride // 2, length, stride)), 1) for length in size[::-1])
     return rows, columns
 
 
-def at_cells(image: NDArray[Any]) -> NDArray[Any]:
+def at_cells(image: NDArray[Any], stride: int) -> NDArray[Any]:
     """The pixels of a whole frame's image that its id grid samples, without a copy."""
     height, width = image.shape[:2]
-    stride = grid_stride((width, height))
     return image[min(stride // 2, height - 1) :: stride, min(stride // 2, width - 1) :: stride]
 
 
@@ -104,10 +111,11 @@ class IdGrid:
         self.stride = stride
 
     @classmethod
-    def sample(cls, item_buffer: NDArray[np.integer]) -> "IdGrid":
+    def sample(cls, item_buffer: NDArray[np.integer], stride: int | None = None) -> "IdGrid":
         """The grid of a whole item buffer: integers as (height, width), or `id_colour`s with a third axis."""
         height, width = item_buffer.shape[:2]
-        stride, cells = grid_stride((width, height)), at_cells(item_buffer)
+        stride = stride or grid_stride((width, height))
+        cells = at_cells(item_buffer, stride)
         if cells.ndim == 3:
             colours, cells = cells, np.zeros((*cells.shape[:2], 4), np.uint8)
             for channel in range(3):
@@ -126,6 +134,16 @@ class IdGrid:
         outline = IdGrid(np.broadcast_to(np.uint32(0), self.cells.shape), self.stride)
         vars(outline).update(vars(self) | {"cells": outline.cells, "blocks": self.blocks})
         return outline
+
+    def is_like(self, other: "IdGrid") -> bool:
+        """Whether it has the same cells. Some rows are compared first, which tells most changes."""
+        if self.cells is other.cells:
+            return True
+        return (
+            self.stride == other.stride
+            and self.cells[::16].tobytes() == other.cells[::16].tobytes()
+            and np.array_equal(self.cells, other.cells)
+        )
 
     def at(self, x: float, y: float) -> int:
         """The id at a point within the frame."""
@@ -195,8 +213,9 @@ class IdGrid:
 
     @cached_property
     def blocks(self) -> Blocks:
-        edges, columns = run_edges(self.cells), self.cells.shape[1]
-        ids = self.cells.ravel().take(edges[:-1])
+        cells = np.ascontiguousarray(self.cells)
+        edges, columns = run_edges(cells), cells.shape[1]
+        ids = cells.ravel().take(edges[:-1])
         order = ids.nonzero()[0]
         ids = ids.take(order)
         # A radix sort, low half first: NumPy's stable sort is linear for 16 bits, and slow for 32.

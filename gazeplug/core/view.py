@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug.core.grid import Floats, IdGrid, Indices, find, grid_stride, value_at
+from gazeplug.core.grid import Floats, IdGrid, Indices, find, value_at
 from gazeplug.core.screen import Layout
 from gazeplug.core.table import ObjectTable
 
@@ -43,9 +43,10 @@ class SceneView:
 
     def depth_at(self, x: float, y: float) -> float | None:
         """The depth at a point within the frame, read at the same pixel as `grid.at`."""
-        return (
-            None if self.depth is None else float(value_at(self.depth, grid_stride(self.layout.size), x, y))
-        )
+        if self.depth is None:
+            return None
+        stride = round(self.layout.size[0] / self.depth.shape[1])
+        return float(value_at(self.depth, stride, x, y))
 
     @cached_property
     def outline(self) -> "SceneView":

@@ -24,6 +24,10 @@ class Framebuffer(NamedTuple):
     def size(self) -> tuple[int, int]:
         return self.viewport[2], self.viewport[3]
 
+    @property
+    def is_window(self) -> bool:
+        return self.name == 0
+
 
 class Readable(NamedTuple):
     """A single-sampled texture with the bottom row first. `linear` if reading it gives linear light."""

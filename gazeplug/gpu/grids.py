@@ -1,9 +1,12 @@
 """Samples the item buffer and the depth buffer at the cells of the id grid."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from gazeplug.core.errors import InputError
-from gazeplug.core.grid import grid_shape, grid_stride
+from gazeplug.core.grid import grid_shape
 from gazeplug.gpu import gl as GL
 from gazeplug.gpu.device import Device
 from gazeplug.gpu.inputs import Texture, size_of
@@ -13,22 +16,31 @@ BANDS = 4
 """The outputs of grid.frag."""
 
 Size = tuple[int, int]
-Viewport = tuple[int, ...] | None
 
 
-def cropped(what: str, image: np.ndarray, size: Size, viewport: Viewport) -> np.ndarray:
+class Sampling(NamedTuple):
+    """A frame's `size`, its `viewport` if it is part of a framebuffer, and the pixels between samples."""
+
+    size: Size
+    viewport: tuple[int, ...]
+    stride: int
+
+
+def cropped(what: str, image: np.ndarray, sampling: Sampling) -> np.ndarray:
     """The frame's part of an array."""
-    left, bottom = _corner(what, image, size, viewport)
-    top = len(image) - bottom - size[1]
-    return image[top : top + size[1], left : left + size[0]]
+    left, bottom = _corner(what, image, sampling)
+    width, height = sampling.size
+    top = len(image) - bottom - height
+    return image[top : top + height, left : left + width]
 
 
-def draw_grid(
-    device: Device, what: str, source: Texture, size: Size, viewport: Viewport
-) -> tuple[Part, np.ndarray]:
+def draw_grid(device: Device, what: str, source: Texture, sampling: Sampling) -> tuple[Part, np.ndarray]:
     """Sample a texture of "ids" or "depth". Gives the part, and the cells that will be in it."""
-    gl, (x, y), (rows, columns) = device.gl, _corner(what, source, size, viewport), grid_shape(size)
-    stride, width, height = grid_stride(size), -(-columns // 4), -(-rows // BANDS)
+    gl = device.gl
+    size, _, stride = sampling
+    x, y = _corner(what, source, sampling)
+    rows, columns = grid_shape(size, stride)
+    width, height = math.ceil(columns / 4), math.ceil(rows / BANDS)  # a texel holds four cells
     target = device.target(what, (width, height), *[GL.RGBA32UI] * BANDS)
     sampler = {GL.INT: "isampler2D", GL.UNSIGNED_INT: "usampler2D"}.get(source.kind, "sampler2D")
     holds = "DEPTH" if what == "depth" else "COLOUR" if sampler == "sampler2D" else "INTEGER"
@@ -51,8 +63,9 @@ def size_error(what: str, size: Size, frame: Size) -> InputError:
     )
 
 
-def _corner(what: str, image: Texture | np.ndarray, size: Size, viewport: Viewport) -> Size:
+def _corner(what: str, image: Texture | np.ndarray, sampling: Sampling) -> Size:
     """Where the frame's bottom left corner is in `image`, which may be as large as the viewport's window."""
+    size, viewport, _ = sampling
     width, height = size_of(image)
     if (width, height) == size:
         return 0, 0

@@ -11,6 +11,8 @@ from gazeplug.gpu.state import Guard
 
 SIZES = (64, 128, 256, 512)
 """Eq. 3 needs seven levels, so 64 is the least. The paper's size is 256."""
+TEXTURE_UNITS, OUTPUTS = 4, 2
+"""The most that a pass uses."""
 _FLAT = 1e-9  # a flat frame leaves rounding errors far below this; one grey level on one texel is above it
 
 

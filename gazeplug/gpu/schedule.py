@@ -7,7 +7,7 @@ from gazeplug.core.errors import number
 
 VIEW_RATE = 10.0
 """Views a second by default, and the least: the ids are then at most 0.1 s old."""
-_SPARSE = 3.5  # periods that must pass between saliency maps, where `fused` alone uses them
+_SPARSE = 4  # views that share one saliency map, where `fused` alone uses it
 _ROUNDING = 1e-6
 
 
@@ -22,7 +22,7 @@ NOTHING, IDS, BOTH = Work(False, False), Work(False, True), Work(True, True)
 
 
 class Schedule:
-    """Reads the saliency `rate` times a second and the ids one frame later, so that no frame pays for both.
+    """Reads the ids `rate` times a second, and the saliency one frame before, so that no frame pays for both.
 
     The first frame, a frame after a long gap and a frame of another kind are read whole.
 
@@ -33,10 +33,12 @@ class Schedule:
 
     def __init__(self, rate: float = VIEW_RATE) -> None:
         self._period = 0.0 if rate == math.inf else 1 / number("view_rate", rate, VIEW_RATE)
-        self._time = self._saliency_time = self._ids_time = self._map_time = -math.inf
-        self._kind: object = None
-        self._ids_next = self._owed = self.sparse = False
+        self.sparse = False
         self.ids_next = True
+        self._kind: object = None
+        self._time = self._ids_time = self._map_time = -math.inf
+        self._view_is_due = False
+        self._map_is_due = False
 
     def restart(self) -> None:
         """Have the next frame read whole."""
@@ -47,26 +49,32 @@ class Schedule:
 
         Args:
             kind: the same for frames of one size and type.
-            always: what is read of every frame.
+            always: what is wanted of every frame.
             pictured: whether this one has a picture. If not, the saliency waits for one that does.
         """
-        interval, self._time = time - self._time, time
-        if kind != self._kind or not 0 < 2 * interval <= self._period + _ROUNDING:
-            self._kind, always = kind, BOTH
-        # The saliency is due if it would be too old by the next frame, or the ids by the one after that.
-        oldest = self._saliency_time
-        if not self._ids_next:
-            oldest = min(oldest, self._ids_time - interval)
-        saliency = always.saliency or time + interval - oldest > self._period + _ROUNDING
-        ids = always.ids or self._ids_next
-        self._ids_next = saliency and not ids
-        self.ids_next = self._ids_next or always.ids
-        if saliency:
-            self._saliency_time = time
+        interval = time - self._time
+        can_slice = kind == self._kind and 0 < 2 * interval <= self._period + _ROUNDING
+        self._time = time
+        self._kind = kind
+
+        ids = self._view_is_due or always.ids or not can_slice
         if ids:
             self._ids_time = time
-        if self.sparse and not always.saliency and time - self._map_time < _SPARSE * self._period:
-            saliency = False
-        saliency |= self._owed
-        self._owed, self._map_time = saliency and not pictured, time if saliency else self._map_time
-        return Work(saliency and pictured, ids)
+        # The next frame makes a view if the ids would be too old by the one after it.
+        self._view_is_due = time + 2 * interval - self._ids_time > self._period + _ROUNDING and not ids
+        self.ids_next = self._view_is_due or always.ids or not can_slice
+
+        wanted = self._map_is_due or not can_slice or self._wants_map(time - self._map_time, interval, always)
+        if wanted:
+            self._map_time = time
+        self._map_is_due = wanted and not pictured
+        return Work(wanted and pictured, ids)
+
+    def _wants_map(self, age: float, interval: float, always: Work) -> bool:
+        """Whether a saliency map of this `age` needs renewing now."""
+        period = _SPARSE * self._period if self.sparse else self._period
+        if always.saliency:
+            return True
+        if always.ids:
+            return age + interval > period + _ROUNDING
+        return self._view_is_due and (not self.sparse or age >= period - self._period / 2)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +16,14 @@ from gazeplug.shapes import boxes, spans
 MAX_SHAPES, MAX_CORNERS = 200_000, 10_000
 _EDGES_AT_ONCE = 8192  # which bounds the memory
 _USUAL_FRAMES = ((1920, 1080), (2560, 1440), (3840, 2160))
+
+
+class _Raster(NamedTuple):
+    """For some `geometry`: the topmost shape's number in each cell, and whether each touches the grid."""
+
+    geometry: object
+    topmost: np.ndarray
+    drawn: np.ndarray
 
 
 class Shapes(LazyIds):
@@ -34,6 +42,8 @@ class Shapes(LazyIds):
             width, height = pair("size", size, 0, 16_384)
             self.size = int(width), int(height)
         self._assumed = _USUAL_FRAMES[0]
+        self._raster: _Raster | None = None
+        self._grid: tuple[np.ndarray, IdGrid] | None = None
         self.clear()
 
     def clear(self) -> None:
@@ -47,7 +57,7 @@ class Shapes(LazyIds):
         self._corners: list[float] = []
         self._boxes: list[float] = []
         self._matrices: list[Floats] = []
-        self._cached: tuple[object, np.ndarray, np.ndarray] | None = None
+        self._rasterised: tuple[tuple[int, int], int] | None = None  # the frame's size, and the shapes' count
 
     def rect(self, key: Any, x: float, y: float, width: float, height: float) -> None:
         """Add a rectangle by its top left corner and size."""
@@ -128,14 +138,31 @@ class Shapes(LazyIds):
                 f"There are {len(self._keys):,} shapes, and the limit is {MAX_SHAPES:,}. "
                 "Call clear() before adding each frame's shapes."
             )
-        request = size, len(self._keys)
-        if self._cached is None or self._cached[0] != request:
-            self._cached = request, *self._rasterise(size)
-        _, topmost, drawn = self._cached
+        if self._rasterised != (size, len(self._keys)):
+            self._rasterised = size, len(self._keys)
+            # Many games clear and add the same shapes in every frame.
+            geometry = self._geometry(size)
+            if self._raster is None or self._raster.geometry != geometry:
+                self._raster = _Raster(geometry, *self._rasterise(size))
+                self._grid = None
+        assert self._raster
+        _, topmost, drawn = self._raster
         # Keys are looked up every time, since an object that was removed and is drawn again gets a new id.
         ids = np.zeros(len(self._keys) + 1, np.uint32)
         ids[1:][drawn] = ids_of(compress(self._keys, drawn.tolist()), id_of)
-        return IdGrid(ids.take(topmost), grid_stride(size))
+        if self._grid is None or not np.array_equal(ids, self._grid[0]):
+            self._grid = ids, IdGrid(ids.take(topmost), grid_stride(size))
+        return self._grid[1]
+
+    def _geometry(self, size: tuple[int, int]) -> object:
+        """A copy of all that decides the raster, to compare."""
+        lists = self._rects, self._circles, self._polygons, self._corners, self._boxes
+        arrays = self._rect_arrays, self._matrices
+        return (
+            size,
+            [each.copy() for each in lists],
+            [b"".join(map(np.ndarray.tobytes, each)) for each in arrays],
+        )
 
     def _rasterise(self, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         """The number of the topmost shape in each cell, and whether each shape touches the grid."""
@@ -177,7 +204,7 @@ class Shapes(LazyIds):
 
     def _assumed_size(self) -> tuple[int, int]:
         """The smallest usual frame that has held every flat shape's centre so far."""
-        if self._assumed != _USUAL_FRAMES[-1] and self._cached is None:
+        if self._assumed != _USUAL_FRAMES[-1] and self._rasterised is None:
             rects = self._all_rects()
             centres = [rects[:, 1:3] + rects[:, 3:] / 2, _table(self._circles, 4)[:, 1:3]]
             points = np.concatenate([*centres, _table(self._corners, 2)])

@@ -15,8 +15,8 @@ import numpy as np
 from gazeplug.estimate.fused.habits import Evidence, Kind, Looked
 from gazeplug.estimate.fused.matrices import Map
 
-_MOST = 4  # hypotheses
-_NEGLIGIBLE = 0.003  # a hypothesis with less weight has no part in the table
+_MOST = 3  # hypotheses
+_NEGLIGIBLE = 0.012  # a hypothesis with less weight has no part in the table
 
 
 @dataclass(frozen=True, eq=False)

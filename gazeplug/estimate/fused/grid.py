@@ -15,9 +15,9 @@ from gazeplug.estimate.fused.matrices import Map
 from gazeplug.estimate.fused.parameters import Parameters
 
 OFFSETS = 23
-GAINS = np.array([-0.27, -0.16, -0.07, 0.0, 0.06])  # poor trackers shrink the gaze
+GAINS = np.array([-0.21, -0.085, 0.0, 0.06])  # poor trackers shrink the gaze
 _GAIN_EDGES = np.array([-0.5, *(GAINS[1:] + GAINS[:-1]) / 2, 0.2])
-_GAIN_VARIANCE = 0.07**2 / 12  # that which a gain other than 0 stands for
+_GAIN_VARIANCE = 0.09**2 / 12  # that which a gain other than 0 stands for
 _INDEX = np.arange(OFFSETS, dtype=np.float32)
 _QUANTILES, _PLAUSIBLE = np.array([0.1, 0.5, 0.9]), np.array([0.002, 0.998])
 

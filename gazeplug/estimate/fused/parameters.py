@@ -137,7 +137,7 @@ class Parameters(EyeParameters):
     """A chance that falls by this much, as when its object is covered, is not averaged."""
     rival_cost: float = by_hand(3.0)
     """What pressing another object costs, over pressing one when none was meant."""
-    shift_stake: float = by_hand(6.0)
+    shift_stake: float = by_hand(11.0)
     """The later presses that a shift which goes unnoticed would spoil."""
     usual_dwell: float = by_hand(0.6)
     """Seconds. A shorter dwell time says that errors are cheaper."""
@@ -147,7 +147,7 @@ class Parameters(EyeParameters):
     """The factor on the odds of an object that repeats, in the look that has pressed it."""
 
     # Asking
-    asking_price: float = by_hand(0.125)
+    asking_price: float = by_hand(0.135)
     """What a round of markers costs, where a wrong press and a missed one together cost 1."""
     asking_margin: float = by_hand(0.15)
     """How far short of sure a dwell may be and still be given its time, before the hook asks."""
@@ -157,7 +157,7 @@ class Parameters(EyeParameters):
     """The power of the objects' chances that is their prior in a round."""
     earliest_answer: float = by_hand(0.6)
     """Seconds from the markers' start."""
-    answer_certainty: float = by_hand(0.9)
+    answer_certainty: float = by_hand(0.95)
     """The least evidence on which a followed marker presses."""
     follows: float = by_hand(0.85)
     """The chance that a new player follows markers."""

@@ -18,7 +18,7 @@ from gazeplug.eye.online.parameters import EyeParameters
 
 SHORTEST_STEP = 0.012
 """Seconds. Faster samples are averaged, so that cost and behaviour do not depend on the rate."""
-_HYPOTHESES = 4
+_HYPOTHESES = 3
 _REST = 0.6  # seconds of one fixation that show whether the tracker wanders
 _SLOWEST_PURSUIT = 1.5  # degrees a second
 
