@@ -5,11 +5,14 @@
 
 The cost is the mean time of the client's own callbacks in a frame. The delay runs from a simulated 60 Hz
 tracker's jump to the enter event, and includes the wait for its next sample and for the estimator to settle.
+
+For three.js, the page's frame is all the processor time of its main thread, with and without gaze.
 """
 
 import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -37,6 +40,42 @@ PAGE = """async (url) => {
   addEventListener("gazeenter", () => entries.push(Date.now() / 1000));
   const { Gaze } = await import("/web/gazeplug.js");
   window.gaze = new Gaze({ url, markers: false });
+}"""
+
+CUBES = """async ([url, count, instanced, marking]) => {
+  const THREE = await import("/node_modules/three/build/three.module.js");
+  const { Gaze } = await import("/web/gazeplug.js");
+  const { ItemBuffer } = await import("/web/gazeplug/item-buffer.js");
+  const renderer = new THREE.WebGLRenderer();
+  renderer.setSize(800, 500);
+  document.body.replaceChildren(renderer.domElement);
+  const scene = new THREE.Scene();
+  const camera = new THREE.PerspectiveCamera(50, 1.6);
+  camera.position.z = 1.3;
+  const side = Math.sqrt(count);
+  const geometry = new THREE.BoxGeometry(0.6 / side, 0.6 / side, 0.6 / side);
+  const material = new THREE.MeshNormalMaterial();
+  const swarm = new THREE.InstancedMesh(geometry, material, count);
+  for (let n = 0; n < count; n++) {
+    const cube = new THREE.Mesh(geometry, material);
+    cube.position.set((n % side) / side - 0.5, Math.floor(n / side) / side - 0.5, 0);
+    cube.updateMatrix();
+    swarm.setMatrixAt(n, cube.matrix);
+    scene.add(instanced ? swarm : cube);
+  }
+  const gaze = marking === "no gaze" ? null : new Gaze({ url, markers: false });
+  const items = marking === "item buffer" ? new ItemBuffer(gaze, THREE, renderer) : null;
+  for (const object of scene.children) {
+    if (items) items.add(object);
+    else gaze?.add(object, camera, renderer.domElement);
+  }
+  window.drawn = 0;
+  renderer.setAnimationLoop((time) => {
+    scene.rotation.z = time / 20000;
+    renderer.render(scene, camera);
+    items?.update(scene, camera);
+    if (!gaze || gaze.focus) drawn += 1;
+  });
 }"""
 
 
@@ -71,9 +110,9 @@ def in_python(eye: Eye) -> tuple[float, float, float]:
     return 1000 * float(np.mean(costs)), late, 60
 
 
-def in_chromium(eye: Eye) -> tuple[float, float, float]:
+def in_chromium(eye: Eye, clients: Path = CLIENTS) -> tuple[float, float, float]:
     with (
-        site() as origin,
+        site(clients) as origin,
         serving("--source", eye.source, "--allow", origin) as service,
         browser(os.environ) as page,
     ):
@@ -84,6 +123,38 @@ def in_chromium(eye: Eye) -> tuple[float, float, float]:
         late = delay(eye, lambda: page.evaluate("entries"))
         spent, frames, now = page.evaluate("[spent, frames, performance.now()]")
     return spent / frames, late, 1000 * frames / (now - began)
+
+
+def in_three(eye: Eye) -> list[list[str]]:
+    """A row for each scene and way of marking it."""
+    scenes = [(count, False, ("no gaze", "boxes", "item buffer")) for count in (100, 10_000)]
+    scenes.append((10_000, True, ("no gaze", "item buffer")))
+    rows = []
+    with (
+        site() as origin,
+        serving("--source", eye.source, "--allow", origin) as service,
+        browser(os.environ) as page,
+    ):
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def counters() -> np.ndarray:
+            metrics = {
+                each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]
+            }
+            return np.array([metrics["ThreadTime"], page.evaluate("drawn"), time.perf_counter()])
+
+        for count, instanced, markings in scenes:
+            for marking in markings:
+                page.goto(origin)
+                page.evaluate(CUBES, [service.url, count, instanced, marking])
+                page.wait_for_function("drawn > 30", timeout=120_000)
+                before = counters()
+                time.sleep(8)
+                spent, frames, seconds = counters() - before
+                scene = f"{count:,} {'instances' if instanced else 'meshes'}"
+                rows.append([scene, marking, f"{1000 * spent / frames:.2f}", f"{frames / seconds:.0f}"])
+    return rows
 
 
 def in_godot(eye: Eye, kind: str) -> tuple[float, float, float]:
@@ -104,6 +175,8 @@ def main() -> None:
     with Eye() as eye:
         rows = {"Python hook, Shapes": in_python(eye), "Chromium, elements": in_chromium(eye)}
         rows |= {f"Godot, {kind}": in_godot(eye, kind) for kind in ("Controls", "3D")}
+        cubes = in_three(eye)
+    print_table("three.js", ("scene", "marked by", "ms a frame", "frames a second"), cubes)
     columns = "client", "ms a frame", "ms from the eye to the event", "frames a second"
     print_table(
         "100 objects",

@@ -13,7 +13,8 @@ CANVAS = box("view", 100, 60, "", "width: 1000px; height: 600px", "canvas")
 THREE = "window.THREE = await import('/node_modules/three/build/three.module.js')"
 SENT_NAMES = """(places) => places.map(([x, y]) => {
   const [width, height] = binary.IDS4;
-  const id = binary.IDS4[2 + Math.floor((y / innerHeight) * height) * width + Math.floor((x / innerWidth) * width)];
+  const row = Math.floor((y / innerHeight) * height);
+  const id = binary.IDS4[2 + row * width + Math.floor((x / innerWidth) * width)];
   const target = game.items.find(id);
   return target && target.thing.name + (target.part === undefined ? "" : `/${target.part}`);
 })"""
@@ -51,7 +52,7 @@ def test_the_ids_that_are_sent_match_the_picture(stage):
 def test_gaze_presses_an_instance_and_through_a_hoop_but_not_through_a_wall_or_a_panel(stage):
     open_scene(stage, box("panel", 780, 20, "", "width: 300px; height: 220px; background: #333", "div"))
     stage.js(
-        "game.scene.getObjectByName('swarm').addEventListener('gazedwell', ({ part }) => (window.part = part))"
+        "game.scene.getObjectByName('swarm').addEventListener('gazedwell', ({ part }) => window.part = part)"
     )
     stage.player.look(GREEN)
     assert stage.press() == "swarm/1"
@@ -73,7 +74,8 @@ def test_the_item_buffer_leaves_the_picture_and_the_renderer_as_they_were(stage)
       await new Promise((resolve) => setTimeout(resolve, 1000));
       const state = () => [
         view.toDataURL(), renderer.autoClear, renderer.getClearAlpha(), renderer.getRenderTarget(),
-        renderer.info.render.calls, scene.background.getHex(), scene.children.map(({ material }) => material.uuid),
+        renderer.info.render.calls, scene.background.getHex(),
+        scene.children.map(({ material }) => material.uuid),
       ];
       renderer.render(scene, camera);
       const before = state();
@@ -140,7 +142,8 @@ def test_a_pixi_game_by_shapes_of_which_one_is_bad_and_one_only_hides(stage):
       document.body.append(app.canvas);
       const corners = [600, 100, 900, 100, 750, 400];
       const gem = app.stage.addChild(new PIXI.Graphics({ label: "gem" }).poly(corners).fill(0xff0000));
-      const key = app.stage.addChild(new PIXI.Graphics({ label: "key" }).rect(100, 100, 200, 200).fill(0x00ff00));
+      const key = app.stage.addChild(new PIXI.Graphics({ label: "key" }));
+      key.rect(100, 100, 200, 200).fill(0x00ff00);
       app.render();
       gem.on("gazedwell", () => (window.isTaken = true));
       window.isFoggy = true;

@@ -39,7 +39,8 @@ def test_a_handler_of_the_game_s_own_does_not_double_a_press_and_can_prevent_it(
         html + f"<div data-gaze-ignore>{box('ignored', 850, 50, check, tag='input')}</div>", controls=True
     )
     stage.js(
-        """addEventListener("gazedwell", (event) => event.target === kept ? event.preventDefault() : event.target.click())"""
+        """addEventListener("gazedwell", (event) =>
+            event.target === kept ? event.preventDefault() : event.target.click())"""
     )
     assert [stage.press("both"), stage.press("kept"), stage.stare("ignored")] == ["both", "kept", []]
     assert stage.js("[both.checked, kept.checked, ignored.checked]") == [True, False, False]
@@ -70,7 +71,8 @@ def test_a_slider_moves_by_steps_while_the_look_stays(stage, attributes, place, 
 
 def test_a_long_select_in_a_modal_dialog_scrolls_and_its_options_stay_text(stage):
     options = "".join(f"<option>&lt;b&gt;{n}" for n in range(21))
-    select = f'<select id="it" style="width: 300px; height: 140px" onchange="window.chosen = value">{options}</select>'
+    select = f"""<select id="it" style="width: 300px; height: 140px" onchange="window.chosen = value">
+        {options}</select>"""
     stage.open(f'<dialog id="ask">{select}</dialog>', controls=True)
     stage.js("ask.showModal()")
     assert stage.press("it") == "it"
@@ -119,7 +121,8 @@ def test_a_webcam_player_works_a_settings_screen_by_eye_alone_and_rests_and_wake
         work((slider["x"] + 0.75 * slider["width"], slider["y"] + slider["height"] / 2), "volume.value >= 70")
         work("nickname", "document.activeElement === nickname")
         work("credits", "location.hash === '#thanks'")
-        arrow = "document.querySelector('gazeplug-widget').shadowRoot.querySelector('[data-gaze-key=\"{}/down\"]')"
+        arrow = """document.querySelector("gazeplug-widget").shadowRoot
+            .querySelector('[data-gaze-key="{}/down"]')"""
         work(arrow.format("#news"), "news.scrollTop > 0")
 
         work(widget("Rest"), "gaze.resting")

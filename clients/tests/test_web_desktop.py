@@ -131,7 +131,7 @@ def open_frame(stage, origin):
     """A frame of five rows at (300, 100). Its stage's `heard` and `condition` are copied to the page's."""
     report = "setInterval(() => parent.postMessage([heard, answers, gaze.condition], '*'), 30)"
     inner = address(origin, f'{ROWS}<img src="data:," onerror="{report}">', url=stage.service.url)
-    frame = f'<iframe src="{inner}" class="at" style="left: 300px; top: 100px; width: 600px; height: 500px"></iframe>'
+    frame = box("frame", 300, 100, f'src="{inner}"', "width: 600px; height: 500px", "iframe")
     stage.eye.at = AWAY
     stage.page.goto(address(stage.origin, frame))
     stage.js("addEventListener('message', ({ data }) => ([heard, answers, window.condition] = data))")

@@ -3,11 +3,17 @@
 # ruff: noqa: F811
 
 import json
+import re
+import shutil
+import time
+
+import pytest
 
 import gazeplug as gp
-from clients.tests.browser import CLIENTS
-from clients.tests.web import AWAY, Stage, address, box, origin, window  # noqa: F401
-from tests.service.serving import free_port, serving
+from clients.tests.browser import CLIENTS, site
+from clients.tests.player import MONITOR, until
+from clients.tests.web import AWAY, Stage, address, box, origin, stage, window  # noqa: F401
+from tests.service.serving import Eye, free_port, serving
 from tests.service.test_control import GAME, Page, asking
 
 STATUS = "document.querySelector('[role=status]').textContent"
@@ -126,3 +132,29 @@ def test_the_demo_explains_the_pointer_stops_after_a_win_and_says_what_to_do_aft
         stage.wait(f"{STATUS}.startsWith('Resting')")
     with serving("--demo", "--port", port):
         stage.wait(f"{NOTICE}?.includes('Open the page from gazeplug')")
+
+
+@pytest.mark.parametrize("number", [0, 1])
+def test_the_manual_s_pages_work_from_a_copy_of_the_client(stage, tmp_path, number):
+    sample = re.findall(r"```html\n(.*?)```", (CLIENTS.parent / "docs/web.md").read_text(), re.DOTALL)[number]
+    shutil.copy(CLIENTS / "web/gazeplug.js", tmp_path)
+    shutil.copytree(CLIENTS / "web/gazeplug", tmp_path / "gazeplug")
+    with (
+        site(tmp_path) as copy,
+        Eye() as eye,
+        serving("--source", eye.source, "--allow", copy) as service,
+    ):
+        client = tmp_path / "gazeplug.js"
+        client.write_text(client.read_text().replace("ws://127.0.0.1:4245", service.url))
+        style = "<!doctype html><style>button { margin: 200px; padding: 80px }</style>"
+        (tmp_path / "index.html").write_text(style + sample)
+        stage.page.goto(copy)
+
+        def is_pressed_by_a_new_look():
+            eye.at = AWAY
+            time.sleep(1)
+            eye.at = stage.on_display("document.querySelector('button')") / MONITOR
+            time.sleep(2)
+            return stage.js("document.querySelector('button').textContent") == "Pressed"
+
+        until(is_pressed_by_a_new_look)

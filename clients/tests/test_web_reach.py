@@ -11,8 +11,9 @@ from clients.tests.web import box, origin, stage, window  # noqa: F401
 FAR = box("far", 900, 560)
 """A button that shows that gaze works on the page."""
 LARGE = "width: 420px; height: 420px"
-WRAPPED = """<p style="position: absolute; left: 50px; top: 40px; width: 800px; margin: 0; font: 100px monospace;
-word-break: break-all">xxxxxxxxx<a id="it" data-gaze href="#">yyyyyyyy</a>xxxxxxxxx</p>"""
+WRAPPED = """<p style="position: absolute; left: 50px; top: 40px; width: 800px; margin: 0;
+font: 100px monospace; word-break: break-all"
+>xxxxxxxxx<a id="it" data-gaze href="#">yyyyyyyy</a>xxxxxxxxx</p>"""
 
 # The page, and a place at which a look presses nothing.
 UNREACHED = {
@@ -49,7 +50,8 @@ UNREACHED = {
     ),
 }
 SHADOW = '<div><template shadowrootmode="open">{}</template>{}</div>'
-INNER = '<button id="it" data-gaze style="margin: 100px; width: 200px; height: 140px; font-size: 90px">{}</button>'
+INNER = """<button id="it" data-gaze
+    style="margin: 100px; width: 200px; height: 140px; font-size: 90px">{}</button>"""
 # Pages on which a look at (200, 170) presses `it`.
 REACHED = {
     "in nested shadow roots": SHADOW.format(SHADOW.format(INNER.format(""), ""), ""),
@@ -83,7 +85,8 @@ def test_a_try_again_that_has_not_faded_in_does_not_wipe_the_board(stage):
     """As in 2048, whose message lies over the board for a while before it can be seen."""
     stage.open(f"""<style>@keyframes fade {{ from {{ opacity: 0 }} }}</style>
         {box("board", 100, 100, "", f"{LARGE}; background: tan", "div")}
-        <div id="message" class="at" hidden style="left: 100px; top: 100px; {LARGE}; animation: fade 0.8s 600s both">
+        <div id="message" class="at" hidden
+            style="left: 100px; top: 100px; {LARGE}; animation: fade 0.8s 600s both">
         {box("again", 110, 140)}</div>""")
     stage.look((310, 310))
     stage.js("message.hidden = false")
@@ -97,7 +100,7 @@ def test_a_try_again_that_has_not_faded_in_does_not_wipe_the_board(stage):
 def test_a_cover_that_comes_between_the_last_scan_and_the_press_has_the_last_word(stage):
     stage.open(box("it", 100, 100) + box("cover", 50, 50, "hidden", LARGE, "div") + FAR)
     stage.js("""gaze.addEventListener("change", () => {
-        if (gaze.focus?.events.some(({ kind, target }) => kind === "dwell" && target === "#it")) cover.hidden = false;
+        if (gaze.focus?.events.some(({ kind }) => kind === "dwell")) cover.hidden = false;
     })""")
     stage.look("it")
     stage.wait("!cover.hidden")
@@ -138,8 +141,9 @@ def generated(seed):
         x = 30 + 385 * (n % 3) + draw.randint(0, 30)
         y = 30 + 360 * (n // 3) + draw.randint(0, 30)
         outer = draw.choice([
-            "", "overflow: hidden; width: 150px", "overflow: clip; height: 120px", "clip-path: inset(0 0 0 50%)",
-            f"rotate: {draw.randint(20, 70)}deg", "scale: 0.6", f"transform: skewX({draw.randint(-30, 30)}deg)",
+            "", "overflow: hidden; width: 150px", "overflow: clip; height: 120px",
+            "clip-path: inset(0 0 0 50%)", "scale: 0.6",
+            f"rotate: {draw.randint(20, 70)}deg", f"transform: skewX({draw.randint(-30, 30)}deg)",
             "contain: paint; width: 170px", "transform: perspective(500px) rotateY(50deg)",
         ])  # fmt: skip
         inner = draw.choice(["", "", "border-radius: 50%", "clip-path: polygon(0 0, 100% 0, 0 100%)"])
@@ -166,7 +170,8 @@ PLACES = """([pressable, margin]) => {
   for (let y = 20; y < 720; y += 37) for (let x = 20; x < 1150; x += 37) {
     if (!boxes.some((box) => x > box.left && x < box.right && y > box.top && y < box.bottom)) continue;
     const round = Array.from({ length: 32 }, (_, n) => [margin * (n % 2 ? 1 : 0.5), (n * Math.PI) / 16]);
-    const isClear = round.every(([r, angle]) => owner(x + r * Math.cos(angle), y + r * Math.sin(angle)) === owner(x, y));
+    const isClear = round.every(([r, angle]) =>
+      owner(x + r * Math.cos(angle), y + r * Math.sin(angle)) === owner(x, y));
     if (isClear && Boolean(owner(x, y)) === pressable) places.push([x, y]);
   }
   return places;

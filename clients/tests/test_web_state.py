@@ -58,7 +58,7 @@ def test_calibrate_waits_for_the_connection(stage):
 
 
 def test_a_bad_setting_names_its_element_and_affects_no_other(stage):
-    bad = '<button id="bad" class="at" data-gaze data-gaze-certainty="80" style="left: 50px; top: 50px">Wipe</button>'
+    bad = box("bad", 50, 50, 'data-gaze data-gaze-certainty="80" aria-label="Wipe"')
     never = box("never", 450, 50, 'data-gaze data-gaze-dwell="never"')
     stage.open(bad + never + box("good", 850, 50))
     assert stage.stare("bad") == stage.stare("never") == []

@@ -4,7 +4,8 @@ import { Gaze } from "./gazeplug.js";
 
 const gaze = new Gaze({ url: `ws://${location.host}`, token: location.hash.slice(1), dwell: 0.9, controls: true });
 
-const BY_POINTER = "Hold the pointer on a tile to switch it and its neighbours. If a dot leaves it, move along with that dot.";
+const BY_POINTER =
+  "Hold the pointer on a tile to switch it and its neighbours. If a dot leaves it, move along with that dot.";
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -42,7 +43,7 @@ function deal() {
 
 function show() {
   const won = tiles.every((tile) => tile.ariaPressed === "false");
-  const score = won ? `You won: all out in ${moves} moves.` : `Three moves can put them all out. Moves: ${moves}`;
+  const score = won ? `You won! They are all out. Moves: ${moves}` : `Three moves can put them all out. Moves: ${moves}`;
   const text = gaze.resting ? "Resting. Stay on Wake for two seconds to go on." : score;
   for (const tile of tiles) tile.toggleAttribute("disabled", won);
   document.body.classList.toggle("won", won);

@@ -45,7 +45,10 @@ function confirmFirst(title, consequence, label, action) {
     close();
     action();
   };
-  const answers = [{ label: "Go back", action: close }, { label, isCostly: true, action: accept }];
+  const answers = [
+    { label: "Go back", action: close },
+    { label, isCostly: true, action: accept },
+  ];
   confirmation = { key: title, title, consequence, answers };
   show();
 }
@@ -72,14 +75,20 @@ function choose(source, now) {
     chosen = source;
     say({ source });
   };
-  const isByEye = state?.tracking && !state.needs_calibration && !gaze.isPointer;
+  const isByEye = gaze.condition === "ready" && !gaze.isPointer;
   if (source === now.source) return;
   if (!isByEye) return change();
-  const consequence = kindOf(source) === "mouse" ? "Your eyes will no longer work this page." : "Gaze stops until that one works.";
+  const consequence =
+    kindOf(source) === "mouse" ? "Your eyes will no longer work this page." : "Gaze stops until that one works.";
   confirmFirst(`Switch to: ${describe(source, now.sources).name}?`, consequence, "Switch", change);
 }
 
-/** Fill a row with buttons, unless it shows the same already: new ones would restart a dwell. @param {string} id @param {unknown} content @param {() => HTMLElement[]} make */
+/**
+ * Fill a row with buttons, unless it shows the same already: new ones would restart a dwell.
+ * @param {string} id
+ * @param {unknown} content
+ * @param {() => HTMLElement[]} make
+ */
 function fill(id, content, make) {
   const key = JSON.stringify(content);
   if (byId(id).dataset.content !== key) byId(id).replaceChildren(...make());
@@ -109,7 +118,7 @@ function gameButtons(now) {
 
 function show() {
   const now = state;
-  for (const part of [byId("rest"), byId("quit"), ...document.getElementsByTagName("main")]) part.hidden = !now;
+  for (const part of document.querySelectorAll("main, header > button")) part.toggleAttribute("hidden", !now);
   dialog.show(now && (confirmation ?? (now.requests.length ? request(now.requests[0]) : null)));
   showStatus();
   if (!now) return;
@@ -159,6 +168,13 @@ byId("remember").onclick = () => {
   if (!state?.remembers) say({ remember: true });
   else confirmFirst("Forget this tracker?", "Its calibration is deleted too.", "Forget", () => say({ remember: false }));
 };
+// This page may have opened over a game, and a player who has no hands cannot change tabs.
+byId("leave").onclick = () => {
+  window.close();
+  byId("error").textContent = "The browser does not let this page close itself.";
+};
 byId("quit").onclick = () =>
-  confirmFirst("Quit gazeplug?", "Your eyes will stop working in every game, and on this page.", "Quit", () => say({ quit: true }));
+  confirmFirst("Quit gazeplug?", "Your eyes will stop working in every game, and on this page.", "Quit", () =>
+    say({ quit: true }),
+  );
 addEventListener("hashchange", () => location.reload());

@@ -8,7 +8,10 @@ import { labelOf } from "./naming.js";
 /** @import { Numbering } from "./naming.js" */
 /** @import { Region } from "./region.js" */
 /** @import { Box, Layer, Point, Row, Settings, Target } from "./types.js" */
-/** @typedef {{camera: Camera, matrix: number[], visible: Box, screen: Box}} View `matrix` leads to the screen's clip space. */
+/**
+ * `matrix` leads to the screen's clip space.
+ * @typedef {{camera: Camera, matrix: number[], visible: Box, screen: Box}} View
+ */
 
 /** @implements {Layer} */
 export class Boxes {
@@ -95,10 +98,17 @@ export function isInScene(object) {
 export function contentBox(canvas) {
   const box = canvas.getBoundingClientRect();
   const style = getComputedStyle(canvas);
-  const scale = box.width / (/** @type {HTMLElement} */ (canvas).offsetWidth || box.width);
+  const { offsetWidth } = /** @type {HTMLElement} */ (canvas);
+  const scale = offsetWidth ? box.width / offsetWidth : 1;
   const inset = (/** @type {string} */ side) =>
-    scale * (parseFloat(style.getPropertyValue(`border-${side}-width`)) + parseFloat(style.getPropertyValue(`padding-${side}`)));
-  return between(box.left + inset("left"), box.top + inset("top"), box.right - inset("right"), box.bottom - inset("bottom"));
+    scale *
+    (parseFloat(style.getPropertyValue(`border-${side}-width`)) + parseFloat(style.getPropertyValue(`padding-${side}`)));
+  return between(
+    box.left + inset("left"),
+    box.top + inset("top"),
+    box.right - inset("right"),
+    box.bottom - inset("bottom"),
+  );
 }
 
 /** The matrix from a canvas's clip space to the viewport's. @param {Box} canvas @param {Box} screen */
@@ -147,7 +157,9 @@ function product(a, b) {
   const result = [];
   for (let column = 0; column < 16; column += 4) {
     for (let row = 0; row < 4; row++) {
-      result.push(a[row] * b[column] + a[row + 4] * b[column + 1] + a[row + 8] * b[column + 2] + a[row + 12] * b[column + 3]);
+      result.push(
+        a[row] * b[column] + a[row + 4] * b[column + 1] + a[row + 8] * b[column + 2] + a[row + 12] * b[column + 3],
+      );
     }
   }
   return result;

@@ -23,6 +23,10 @@ export class CalibrationRequest {
     return how === "cancel" ? Promise.resolve(null) : new Promise((resolve) => (this.#resolve = resolve));
   }
 
+  cancel() {
+    if (this.isOpen) this.begin("cancel");
+  }
+
   /** The value of a frame's `calibrate`, once. */
   take() {
     const how = this.#unsent ?? undefined;

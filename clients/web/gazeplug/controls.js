@@ -8,7 +8,8 @@ import { contains, hitAt, lineage } from "./dom.js";
 
 const ROLES = ["button", "link", "checkbox", "radio", "switch", "tab", "option", "slider", "treeitem"];
 const FIELDS = "input, textarea, [contenteditable]:not([contenteditable=false])";
-export const CONTROLS = `button, a[href], select, summary, ${FIELDS}, [role^=menuitem], ${ROLES.map((role) => `[role=${role}]`)}`;
+const BY_ROLE = ROLES.map((role) => `[role=${role}]`).join();
+export const CONTROLS = `button, a[href], select, summary, ${FIELDS}, [role^=menuitem], ${BY_ROLE}`;
 export const SLIDERS = "input[type=range], [role=slider]";
 const STEPS = 10; // from one end of a slider to the other, unless its own steps are larger
 

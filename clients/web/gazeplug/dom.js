@@ -10,7 +10,9 @@ export const VISIBLE = { opacityProperty: true, visibilityProperty: true, checkO
 
 /** @param {Element} element @returns {Element | null} */
 export function parentOf(element) {
-  return element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot | null} */ (element.parentNode)?.host ?? null;
+  return (
+    element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot | null} */ (element.parentNode)?.host ?? null
+  );
 }
 
 /** An element and its ancestors, from the inside out. @param {Element | null} element */
@@ -40,7 +42,11 @@ export function hitAt([x, y]) {
   return hit;
 }
 
-/** What lies over an element at a point, or null if the element is not there. @param {Element} element @param {Point} point */
+/**
+ * What lies over an element at a point, or null if the element is not there.
+ * @param {Element} element
+ * @param {Point} point
+ */
 export function above(element, [x, y]) {
   const stack = /** @type {Document} */ (element.getRootNode()).elementsFromPoint(x, y);
   const depth = stack.findIndex((each) => contains(element, each));

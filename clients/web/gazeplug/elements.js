@@ -2,15 +2,18 @@
 // The page's elements as targets: the marked ones and, if asked for, the standard controls.
 
 import { CONTROLS, SLIDERS, halvesOf, labelled } from "./controls.js";
-import { isDisabled, isShown, lineage } from "./dom.js";
+import { isDisabled, lineage } from "./dom.js";
 import { gap, hasArea, intersection } from "./geometry.js";
 import { keyOf, nameOf } from "./naming.js";
 import { Region } from "./region.js";
+import { rectangle } from "./rows.js";
 
 /** @import { Finder } from "./finder.js" */
 /** @import { Box, Point, Row, Settings, Target } from "./types.js" */
 
 const MARKED = "[data-gaze], [data-gaze-rest]";
+const NEAR = 120; // pixels from the gaze
+const TURNS = 4;
 const SLIDER_REPEAT = 0.8; // seconds
 
 /** @implements {Target} */
@@ -45,7 +48,7 @@ export class ElementTarget {
   }
 
   isUsable() {
-    return !isDisabled(this.thing) && this.regions.some(({ element }) => isShown(element));
+    return !isDisabled(this.thing) && this.regions.some((region) => region.isExposed());
   }
 
   /** @param {Point} anchor */
@@ -68,6 +71,7 @@ export class Elements {
   /** @type {Map<Element, {region: Region, targets: ElementTarget[]}>} */ #found = new Map();
   /** @type {Map<Element, ElementTarget[]>} */ #targets = new Map();
   /** @type {{region: Region, targets: ElementTarget[]}[]} */ #onScreen = [];
+  #turn = 0;
 
   /** List them afresh. Those that stay keep what is known of them. @param {Finder} finder */
   find(finder) {
@@ -84,15 +88,32 @@ export class Elements {
       const targets = this.#targets.get(thing) ?? renewed(before.targets.get(thing), thing, isControl);
       const old = before.found.get(element)?.region;
       const region = old?.mayIgnoreMouse === isMarked ? old : new Region(element, isMarked);
+      region.isAtRest = false;
       for (const target of targets) target.regions.push(region);
       this.#targets.set(thing, targets);
       this.#found.set(element, { region, targets });
     }
   }
 
-  /** Gives the regions that are on screen. @param {Box} screen */
-  locate(screen) {
-    this.#onScreen = [...this.#found.values()].filter(({ region }) => region.locate(screen));
+  /**
+   * Gives the regions that are on screen. While none moves, those that are far from the gaze take turns.
+   * @param {Box} screen @param {Point} gaze
+   */
+  locate(screen, gaze) {
+    const all = [...this.#found.values()];
+    const turn = this.#turn++ % TURNS;
+    /** @type {Region[]} */ const skipped = [];
+    let hasMotion = false;
+    all.forEach(({ region }, at) => {
+      if (region.isAtRest && at % TURNS !== turn && gap(region.box, gaze) > NEAR) skipped.push(region);
+      else {
+        const wasOnScreen = region.isOnScreen;
+        region.locate(screen);
+        hasMotion ||= (wasOnScreen || region.isOnScreen) && !region.isAtRest;
+      }
+    });
+    if (hasMotion) for (const region of skipped) region.locate(screen);
+    this.#onScreen = all.filter(({ region }) => region.isOnScreen);
     return this.#onScreen.map(({ region }) => region);
   }
 
@@ -112,19 +133,20 @@ export class Elements {
 
   /** The target that an element belongs to. @param {Element} element @param {Point} point On it. */
   targetAt(element, point) {
-    const targets = lineage(element).map((each) => this.#found.get(each)?.targets).find(Boolean) ?? [];
+    const targets =
+      lineage(element)
+        .map((each) => this.#found.get(each)?.targets)
+        .find(Boolean) ?? [];
     return targets.find(({ thing, part }) => !part || !gap(halvesOf(thing)[part], point)) ?? null;
   }
 }
 
-/** @param {Target | null} target @param {Box} box @returns {Row} */
-export function rectangle(target, box) {
-  const left = Math.round(box.x);
-  const top = Math.round(box.y);
-  return { target, box, shape: [left, top, Math.round(box.x + box.width) - left, Math.round(box.y + box.height) - top] };
-}
-
-/** An element's targets, which are the old ones if they still fit. @param {ElementTarget[] | undefined} old @param {Element} thing @param {boolean} isControl */
+/**
+ * An element's targets, which are the old ones if they still fit.
+ * @param {ElementTarget[] | undefined} old
+ * @param {Element} thing
+ * @param {boolean} isControl
+ */
 function renewed(old, thing, isControl) {
   const parts = isControl && thing.matches(SLIDERS) ? ["less", "more"] : [undefined];
   if (old?.length !== parts.length || old[0].isControl !== isControl) {
@@ -146,7 +168,10 @@ function settingsOf(element, repeat) {
     repeat: numberOf(element, "data-gaze-repeat") ?? repeat,
     certainty: numberOf(element, "data-gaze-certainty"),
     wakes: element.hasAttribute("data-gaze-wakes") || undefined,
-    tags: element.getAttribute("data-gaze-tags")?.split(/[\s,]+/).filter(Boolean),
+    tags: element
+      .getAttribute("data-gaze-tags")
+      ?.split(/[\s,]+/)
+      .filter(Boolean),
   };
 }
 

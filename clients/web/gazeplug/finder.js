@@ -62,7 +62,8 @@ export class Finder {
   /** A change of text alone, as of a score, does not count. @param {MutationRecord[]} records */
   #note(records) {
     this.#hasChanged ||= records.some(
-      (record) => record.attributeName || [...record.addedNodes, ...record.removedNodes].some((node) => node instanceof Element),
+      (record) =>
+        record.attributeName || [...record.addedNodes, ...record.removedNodes].some((node) => node instanceof Element),
     );
   }
 }

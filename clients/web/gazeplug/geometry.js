@@ -57,8 +57,18 @@ export function clamp(value, low, high) {
  * @param {number} [divisions] Each side is also cut evenly into so many.
  */
 export function cells(box, others, divisions = 1) {
-  const xs = cuts(box.x, box.width, others.flatMap((other) => [other.x, other.x + other.width]), divisions);
-  const ys = cuts(box.y, box.height, others.flatMap((other) => [other.y, other.y + other.height]), divisions);
+  const xs = cuts(
+    box.x,
+    box.width,
+    others.flatMap((other) => [other.x, other.x + other.width]),
+    divisions,
+  );
+  const ys = cuts(
+    box.y,
+    box.height,
+    others.flatMap((other) => [other.y, other.y + other.height]),
+    divisions,
+  );
   return ys.slice(1).flatMap((bottom, row) => xs.slice(1).map((right, at) => between(xs[at], ys[row], right, bottom)));
 }
 

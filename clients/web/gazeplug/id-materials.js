@@ -9,8 +9,17 @@
 
 const FAINTEST = 0.25; // the opacity below which a pixel neither counts nor hides
 const COPIED = /** @type {const} */ ([
-  "side", "transparent", "depthTest", "depthWrite", "depthFunc", "colorWrite", "wireframe",
-  "polygonOffset", "polygonOffsetFactor", "polygonOffsetUnits", "clipIntersection",
+  "side",
+  "transparent",
+  "depthTest",
+  "depthWrite",
+  "depthFunc",
+  "colorWrite",
+  "wireframe",
+  "polygonOffset",
+  "polygonOffsetFactor",
+  "polygonOffsetUnits",
+  "clipIntersection",
 ]);
 
 /** The game's own vertex shader runs first, under another name. @param {string} vertexShader */
@@ -131,7 +140,11 @@ export class IdMaterials {
     return material;
   }
 
-  /** @param {Three.ShaderMaterial | null} own @param {"sprite" | "points" | "basic"} kind @param {Record<string, boolean>} flags */
+  /**
+   * @param {Three.ShaderMaterial | null} own
+   * @param {"sprite" | "points" | "basic"} kind
+   * @param {Record<string, boolean>} flags
+   */
   #make(own, kind, flags) {
     const { ShaderLib, ShaderMaterial, Matrix3, Vector2, NoBlending } = this.#three;
     const values = {
@@ -142,7 +155,10 @@ export class IdMaterials {
     const material = new ShaderMaterial({
       vertexShader: withId(own?.vertexShader ?? ShaderLib[kind].vertexShader),
       fragmentShader: FRAGMENT,
-      uniforms: { ...own?.uniforms, ...Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])) },
+      uniforms: {
+        ...own?.uniforms,
+        ...Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])),
+      },
       defines: { ...own?.defines, ...flags },
       vertexColors: own?.vertexColors ?? false,
       clipping: own?.clipping ?? true,

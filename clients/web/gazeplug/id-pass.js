@@ -109,7 +109,11 @@ export class IdPass {
     renderer.render(this.#quad, camera);
   }
 
-  /** @param {Three.Object3D} scene @param {Three.Camera} camera @param {(object: Three.Object3D) => Paint | undefined} paintOf */
+  /**
+   * @param {Three.Object3D} scene
+   * @param {Three.Camera} camera
+   * @param {(object: Three.Object3D) => Paint | undefined} paintOf
+   */
   #drawIds(scene, camera, paintOf) {
     const { draws } = this.#materials;
     // The game has just drawn this scene, so its matrices are up to date.

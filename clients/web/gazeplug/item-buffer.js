@@ -13,7 +13,15 @@ import { idsNear, message, noIds, pixelAt } from "./pictures.js";
 /** @import { Picture } from "./pictures.js" */
 /** @import { Region } from "./region.js" */
 /** @import { Key, Layer, Point, Settings, Target } from "./types.js" */
-/** @typedef {{object: Three.Object3D, id: number, count: number, perInstance: boolean, settings: Settings, targets: Target[]}} Mark */
+/**
+ * @typedef {object} Mark
+ * @property {Three.Object3D} object
+ * @property {number} id
+ * @property {number} count
+ * @property {boolean} perInstance
+ * @property {Settings} settings
+ * @property {Target[]} targets
+ */
 
 const PERIOD_MS = 90;
 const STALE_MS = 1500; // after which ids that were not drawn again are withdrawn
@@ -60,7 +68,8 @@ export class ItemBuffer {
    * @param {Three.Object3D} object @param {Settings} [settings]
    */
   add(object, settings = {}) {
-    if (!object?.isObject3D) throw new TypeError(`gazeplug: ItemBuffer.add was given ${object}, which is no three.js object.`);
+    if (!object?.isObject3D)
+      throw new TypeError(`gazeplug: ItemBuffer.add was given ${object}, which is no three.js object.`);
     const { instanceMatrix, maxInstanceCount } = /** @type {Partial<Three.InstancedMesh & Three.BatchedMesh>} */ (object);
     const instances = instanceMatrix?.count ?? maxInstanceCount;
     const count = instances ?? 1;
@@ -195,7 +204,10 @@ export class ItemBuffer {
     if (mark.perInstance) this.#instanced.add(mark);
   }
 
-  /** Ids are not used again, since an answer may be on its way. When they run out, all are given afresh. @param {number} count */
+  /**
+   * Ids are not used again, since an answer may be on its way. When they run out, all are given afresh.
+   * @param {number} count
+   */
   #allocate(count) {
     if (this.#nextId + count > LAST_ID) {
       const marks = [...this.#marks.values()];

@@ -33,14 +33,24 @@ export function nameOf(element) {
   const names = [
     element.getAttribute("data-gaze-name"),
     element.ariaLabel,
-    field.labels?.[0] && ownText(field.labels[0]).map((node) => node.textContent).join(" "),
+    field.labels?.[0] &&
+      ownText(field.labels[0])
+        .map((node) => node.textContent)
+        .join(" "),
     element.matches("input:is([type=button], [type=submit], [type=reset])") ? field.value : null,
     holdsInput || element.querySelector("textarea, [contenteditable]") ? null : element.textContent,
     element.getAttribute("alt") ?? element.querySelector("[alt]")?.getAttribute("alt"),
     element.getAttribute("title"),
   ];
   const name = names.find((each) => each?.trim()) ?? "";
-  return [...name.trim().replace(/\s+/g, " ").slice(0, 2 * LONGEST_NAME)].slice(0, LONGEST_NAME).join("");
+  return [
+    ...name
+      .trim()
+      .replace(/\s+/g, " ")
+      .slice(0, 2 * LONGEST_NAME),
+  ]
+    .slice(0, LONGEST_NAME)
+    .join("");
 }
 
 /** Gives the things on a canvas their keys: a name, and then a number in the order in which the game made them. */

@@ -21,8 +21,8 @@ export class Overlay {
   #picture = this.#inside.appendChild(document.createElementNS(SVG, "svg"));
   #message = this.#inside.appendChild(document.createElement("p"));
   /** @type {Part[]} */ #parts = [];
-  #drawn = "";
-  #isActing = false;
+  /** What it is open for. */
+  #use = "";
 
   constructor() {
     this.#root.popover = "manual";
@@ -31,7 +31,7 @@ export class Overlay {
       overflow: hidden; pointer-events: none; color: white; font: 24px system-ui; text-align: center;
       forced-color-adjust: none`;
     this.#picture.style.cssText = "position: absolute; inset: 0; width: 100%; height: 100%; fill: none";
-    this.#message.style.marginTop = "60vh";
+    this.#message.style.cssText = "margin-top: 60vh; white-space: pre-line";
   }
 
   remove() {
@@ -43,30 +43,36 @@ export class Overlay {
     const step = focus?.calibration && !isOver(focus.calibration) ? focus.calibration : null;
     const isActing = Boolean(step || focus?.ring || focus?.markers.length);
     const parts = focus && (isActing || steppers.length) ? partsOf(focus, step ? [] : steppers, step) : [];
-    const drawn = parts.length || step ? JSON.stringify([parts, step?.message]) : "";
-    if (drawn === this.#drawn) return;
-    this.#drawn = drawn;
-    this.#paint(parts);
-    this.#message.textContent = step?.message ?? "";
-    this.#root.style.background = step ? GROUND : "none";
+    const use = step ? "calibration" : isActing ? "feedback" : parts.length ? "signs" : "";
+    if (use) this.#paint(parts);
+    const text = step?.phase === "place" ? `${step.message}\n\nEscape cancels.` : step?.message;
+    if (text !== undefined && this.#message.textContent !== text) this.#message.textContent = text;
+    if (use !== this.#use || (use && !this.#root.isConnected)) this.#open(use);
+  }
+
+  /** The top layer is in the order of opening, and a dialog may have opened since. @param {string} use */
+  #open(use) {
+    this.#use = use;
+    this.#message.hidden = use !== "calibration";
+    this.#root.style.background = use === "calibration" ? GROUND : "none";
     if (!this.#root.isConnected) document.documentElement.append(this.#root);
-    // The top layer is in the order of opening, and a dialog may have opened since.
-    if (isActing && !this.#isActing) this.#root.togglePopover(false);
-    this.#root.togglePopover(Boolean(drawn));
-    this.#isActing = isActing;
+    this.#root.togglePopover(false);
+    if (use) this.#root.togglePopover(true);
   }
 
   /** While only a ring fills or a dot moves, the elements stay, and only their attributes change. @param {Part[]} parts */
   #paint(parts) {
-    const shown = [...this.#picture.children];
-    const form = (/** @type {Part} */ [name, attributes]) => [name, Object.keys(attributes)];
-    if (String(parts.map(form)) !== String(this.#parts.map(form))) this.#picture.replaceChildren(...parts.map(element));
-    else {
-      parts.forEach(([, attributes], at) => {
-        const before = this.#parts[at][1];
-        for (const key in attributes) if (attributes[key] !== before[key]) shown[at].setAttribute(key, String(attributes[key]));
-      });
-    }
+    const shown = this.#picture.children;
+    parts.forEach(([name, attributes], at) => {
+      const [oldName, old] = this.#parts[at] ?? [];
+      if (!old) this.#picture.append(element([name, attributes]));
+      else if (name !== oldName) shown[at].replaceWith(element([name, attributes]));
+      else {
+        for (const key in old) if (!(key in attributes)) shown[at].removeAttribute(key);
+        for (const key in attributes) if (attributes[key] !== old[key]) shown[at].setAttribute(key, `${attributes[key]}`);
+      }
+    });
+    while (shown.length > parts.length) shown[parts.length].remove();
     this.#parts = parts;
   }
 }

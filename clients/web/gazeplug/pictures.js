@@ -34,7 +34,10 @@ export function message(kind, picture, area) {
   const height = Math.max(Math.round(screen.height * scale), 1);
   const words = header(kind, width, height);
   // The picture's edge goes on outside the canvas, where a border would be salient. Shapes hide the ids there.
-  const columns = Array.from({ length: width }, (_, x) => pixelAt(picture, area, [((x + 0.5) * screen.width) / width, 0])[0]);
+  const columns = Array.from(
+    { length: width },
+    (_, x) => pixelAt(picture, area, [((x + 0.5) * screen.width) / width, 0])[0],
+  );
   for (let y = 0; y < height; y++) {
     const source = picture.width * pixelAt(picture, area, [0, ((y + 0.5) * screen.height) / height])[1];
     for (let x = 0; x < width; x++) words[HEADER + y * width + x] = picture.pixels[source + columns[x]];

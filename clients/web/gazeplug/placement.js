@@ -73,7 +73,10 @@ export class Placement {
     const seen = this.#seen;
     if (!seen || seen.layout !== layout()) return guess;
     const zoom = seen.zoom ?? guess.zoom;
-    /** @type {Point} */ const corner = [seen.inWindow[0] - seen.client[0] * zoom, seen.inWindow[1] - seen.client[1] * zoom];
+    /** @type {Point} */ const corner = [
+      seen.inWindow[0] - seen.client[0] * zoom,
+      seen.inWindow[1] - seen.client[1] * zoom,
+    ];
     return { corner, zoom, isSure: guess.isSure || seen.zoom !== undefined || devicePixelRatio === 1 };
   }
 }
@@ -91,9 +94,14 @@ function inferred() {
   return { corner: [left, top], zoom: zoom * frame.scale, isSure: page.isSure };
 }
 
-/** Chromium counts the screen in units that ignore the page's zoom, and does not state that zoom. @param {Window} page @returns {Place} */
+/**
+ * Chromium counts the screen in units that ignore the page's zoom, and does not state that zoom.
+ * @param {Window} page
+ * @returns {Place}
+ */
 function ofPage({ innerWidth, innerHeight, outerWidth, outerHeight }) {
-  const fits = (/** @type {number} */ zoom) => innerWidth * zoom <= outerWidth + zoom && innerHeight * zoom <= outerHeight + zoom;
+  const fits = (/** @type {number} */ zoom) =>
+    innerWidth * zoom <= outerWidth + zoom && innerHeight * zoom <= outerHeight + zoom;
   const zoom = ZOOMS.find((each) => fits(each) && givesUsualDensity(each)) ?? 1;
   const beside = outerWidth - innerWidth * zoom;
   const bars = outerHeight - innerHeight * zoom;
@@ -135,7 +143,8 @@ export function framing() {
 
 /** Firefox's, in the page's own pixels, as all of its screen units are. @returns {Point | null} */
 function statedCorner() {
-  const { mozInnerScreenX: x, mozInnerScreenY: y = 0 } = /** @type {{mozInnerScreenX?: number, mozInnerScreenY?: number}} */ (window);
+  const { mozInnerScreenX: x, mozInnerScreenY: y = 0 } =
+    /** @type {{mozInnerScreenX?: number, mozInnerScreenY?: number}} */ (window);
   return x === undefined ? null : [x, y];
 }
 
@@ -148,11 +157,21 @@ function layout() {
 }
 
 function monitor() {
-  const { left, top, availLeft = 0, availTop = 0 } = /** @type {Record<string, number | undefined>} */ (/** @type {unknown} */ (screen));
+  const {
+    left,
+    top,
+    availLeft = 0,
+    availTop = 0,
+  } = /** @type {Record<string, number | undefined>} */ (/** @type {unknown} */ (screen));
   const { width, height } = screen;
   // A task bar moves the corner of what is available, but not that of the main monitor.
   const edge = (/** @type {number} */ at, /** @type {number} */ bar) => (at >= 0 && at <= bar ? 0 : at);
-  return [left ?? edge(availLeft, width - screen.availWidth), top ?? edge(availTop, height - screen.availHeight), width, height];
+  return [
+    left ?? edge(availLeft, width - screen.availWidth),
+    top ?? edge(availTop, height - screen.availHeight),
+    width,
+    height,
+  ];
 }
 
 /** @param {Point} a @param {Point} b */

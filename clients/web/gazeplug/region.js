@@ -2,7 +2,17 @@
 // The part of an element that a click would reach, as the browser's hit test gives it.
 // Covers, clips, transforms, dialogs and `inert` therefore need no rules here.
 
-import { VISIBLE, above, asIfClickable, contains, hitAt, isBehindCurtain, isFrameExposed, isShown, lineage } from "./dom.js";
+import {
+  VISIBLE,
+  above,
+  asIfClickable,
+  contains,
+  hitAt,
+  isBehindCurtain,
+  isFrameExposed,
+  isShown,
+  lineage,
+} from "./dom.js";
 import { bounds, cells, centre, clamp, gap, hasArea, intersection, merged } from "./geometry.js";
 
 /** @import { Box, Point } from "./types.js" */
@@ -15,16 +25,24 @@ const MOST_COVERS = 8;
 export class Region {
   /** The element's box, within the viewport. @type {Box} */
   box = { x: 0, y: 0, width: 0, height: 0 };
+  isOnScreen = false;
+  /** Whether it was last found on screen, where it had been before. */
+  isAtRest = false;
   /** Whether it should be measured again. */
   isStale = true;
   /** Whether it has `pointer-events: none`, and need only be seen. */
   ignoresMouse = false;
+  /** The survey's version of the page when it was last checked, or 0 if it has moved since. */
+  checkedIn = 0;
   /** How many hit tests it has made. */
   tests = 0;
 
   #isInline;
   /** @type {"whole" | "part" | "none"} */ #state = "whole";
-  /** Of a part: its cells and pieces, when its box was `box`. @type {{box: Box, cells: Box[], reached: Box[], pieces: Box[]}} */
+  /**
+   * Of a part: its cells and pieces, when its box was `box`.
+   * @type {{box: Box, cells: Box[], reached: Box[], pieces: Box[]}}
+   */
   #measured = { box: this.box, cells: [], reached: [], pieces: [] };
   /** What was hit in its place. @type {Set<Element>} */ #covers = new Set();
   #turn = 0;
@@ -49,7 +67,10 @@ export class Region {
     const isStill = box.x === old.x && box.y === old.y && box.width === old.width && box.height === old.height;
     const isOnScreen = hasArea(box) && this.element.checkVisibility(VISIBLE);
     this.box = box;
+    this.isAtRest = isStill && isOnScreen && this.isOnScreen;
+    this.isOnScreen = isOnScreen;
     if (!isOnScreen) this.#state = "whole";
+    if (!this.isAtRest) this.checkedIn = 0;
     this.isStale ||= !isOnScreen || (!isStill && this.#state !== "whole");
     return isOnScreen;
   }
@@ -66,6 +87,13 @@ export class Region {
       if (isNews) this.#measure([point]);
       return isNews;
     });
+  }
+
+  /** Whether a click would reach any of it now. */
+  isExposed() {
+    const [piece] = this.pieces;
+    if (piece) this.check(centre(piece));
+    return this.pieces.length > 0;
   }
 
   measure() {
@@ -115,7 +143,11 @@ export class Region {
     const clips = lineage(this.element).filter((each) => getComputedStyle(each).overflow !== "visible");
     const covers = [...this.#covers].filter((each) => !contains(each, this.element)).slice(0, MOST_COVERS);
     const edges = [...fragments, ...[...clips, ...covers].map((each) => each.getBoundingClientRect())];
-    const all = cells(this.box, edges.filter((box) => hasArea(intersection(box, this.box))), DIVISIONS);
+    const all = cells(
+      this.box,
+      edges.filter((box) => hasArea(intersection(box, this.box))),
+      DIVISIONS,
+    );
     const inside = all.filter((cell) => this.#test(centre(cell)));
     this.#measured = { box: this.box, cells: all, reached: inside, pieces: merged(inside) };
   }
@@ -196,7 +228,13 @@ function samplesOf(box) {
   const cornerY = box.height / 2 - CORNER * shorter;
   return [
     [x, y],
-    [x, y - sideY], [x, y + sideY], [x - sideX, y], [x + sideX, y],
-    [x - cornerX, y - cornerY], [x + cornerX, y + cornerY], [x + cornerX, y - cornerY], [x - cornerX, y + cornerY],
+    [x, y - sideY],
+    [x, y + sideY],
+    [x - sideX, y],
+    [x + sideX, y],
+    [x - cornerX, y - cornerY],
+    [x + cornerX, y + cornerY],
+    [x + cornerX, y - cornerY],
+    [x - cornerX, y + cornerY],
   ];
 }

@@ -2,7 +2,15 @@
 // What the service has been told of the targets, under which keys.
 
 /** @import { Key, Settings, Target } from "./types.js" */
-/** @typedef {{target: Target, key: Key, settings: Settings | null, text: string, properties?: string, isRefused: boolean}} Entry */
+/**
+ * @typedef {object} Entry
+ * @property {Target} target
+ * @property {Key} key
+ * @property {Settings | null} settings
+ * @property {string} text
+ * @property {string} [properties]
+ * @property {boolean} isRefused
+ */
 
 export class Registry {
   /** @type {Map<Target, Entry>} */ #byTarget = new Map();
@@ -78,8 +86,9 @@ export class Registry {
  * @param {Entry} entry @returns {Settings | null}
  */
 function update(entry) {
-  const { name = entry.target.name, properties, ...rest } = entry.target.settings;
-  const settings = withNever(rest);
+  const { name = entry.target.name, properties: given, ...rest } = entry.target.settings;
+  const settings = withNever(flattened(rest));
+  const properties = given && flattened(given);
   const text = JSON.stringify(settings);
   const propertiesText = JSON.stringify(properties);
   const isSame = text === entry.text;
@@ -90,7 +99,21 @@ function update(entry) {
   if (isSame && hasSameProperties) return null;
   if (isSame && properties && !entry.isRefused) return { properties };
   entry.isRefused = false;
-  return { ...settings, properties, name: name ?? "" };
+  return { ...settings, properties, name: String(name ?? "") };
+}
+
+/**
+ * A game's object that was given by mistake may not suit JSON. As text it reaches the service, which says what is wrong.
+ * @template {object} T @param {T} fields @returns {T}
+ */
+function flattened(fields) {
+  /** @param {unknown} value */
+  const plain = (value) => (Object(value) === value || typeof value === "bigint" ? `<${typeof value}>` : value);
+  const entries = Object.entries(fields).map(([name, value]) => [
+    name,
+    Array.isArray(value) ? value.map(plain) : plain(value),
+  ]);
+  return Object.fromEntries(entries);
 }
 
 /**

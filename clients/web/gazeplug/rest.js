@@ -39,7 +39,8 @@ export class RestButtons {
    * @param {boolean} choseRest @param {Set<Target>} onScreen
    */
   place(choseRest, onScreen) {
-    const wakes = (/** @type {Target} */ { thing, settings }) => thing !== this.#floating && (settings.rests || settings.wakes);
+    const wakes = (/** @type {Target} */ { thing, settings }) =>
+      thing !== this.#floating && (settings.rests || settings.wakes);
     if (!(this.floats || (choseRest && ![...onScreen].some(wakes)))) this.#floating.remove();
     else if (!this.#floating.parentNode) this.#root.append(this.#floating);
   }

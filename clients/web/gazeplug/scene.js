@@ -2,19 +2,18 @@
 // Everything on screen that gaze can choose, as the protocol's shapes and objects.
 
 import { contains } from "./dom.js";
-import { Elements, rectangle } from "./elements.js";
+import { Elements } from "./elements.js";
 import { Finder } from "./finder.js";
-import { cells, centre, gap, merged, viewport } from "./geometry.js";
+import { centre, viewport } from "./geometry.js";
 import { Region } from "./region.js";
 import { Registry } from "./registry.js";
 import { RestButtons } from "./rest.js";
+import { areSame, outside, withinLimit } from "./rows.js";
 import { ScrollArrows } from "./scrolling.js";
 import { Survey } from "./survey.js";
 import { FloatingLayer, topmostModal } from "./widgets.js";
 
 /** @import { Box, Key, Layer, Point, Row, Target } from "./types.js" */
-
-const MOST_RECTANGLES = 4800; // a little under the protocol's limit, to leave room for what only hides
 
 export class Scene {
   registry = new Registry();
@@ -29,6 +28,7 @@ export class Scene {
   /** @type {Map<Layer, Region>} */ #layers = new Map();
   /** @type {ArrayBuffer[]} */ #withdrawn = [];
   /** @type {Element[]} */ #dialogs = [];
+  /** The service keeps these until they are replaced. @type {{shapes: Row[], rects: Row[]} | null} */ #sent = null;
   #isListed = false;
 
   /** Whether a layer has something that should not wait for the next scan. */
@@ -62,28 +62,41 @@ export class Scene {
     const hasArrows = this.elements.findsControls && !resting;
     const scrollers = hasArrows ? this.#arrows.locate(this.#finder.all, screen, time) : [];
     const canvases = [...new Set(this.#layers.values())].filter((region) => region.locate(screen));
-    this.#survey.run([...this.elements.locate(screen), ...canvases, ...scrollers], gaze);
+    this.#survey.run([...this.elements.locate(screen, gaze), ...canvases, ...scrollers], gaze);
 
-    const drawn = [...this.#layers].map(([layer, region]) =>
-      canvases.includes(region) && region.pieces.length ? layer.scan(region, gaze) : { rows: [], buffers: layer.withdraw?.() },
+    const drawn = [...this.#layers].map(([layer, region]) => {
+      const isSeen = region.isOnScreen && region.pieces.length > 0;
+      return isSeen ? layer.scan(region, gaze) : { rows: [], buffers: layer.withdraw?.() };
+    });
+    const { shapes, rects } = withinLimit(
+      drawn.flatMap(({ rows }) => rows),
+      this.elements.rows(),
+      gaze,
     );
-    const { shapes, rects } = withinLimit(drawn.flatMap(({ rows }) => rows), this.elements.rows(), gaze);
     const targets = new Set(drawn.flatMap((each) => each.targets ?? []));
     for (const { target } of shapes.concat(rects)) if (target) targets.add(target);
     const objects = this.registry.sync(targets);
     this.steppers = hasArrows ? rects.filter(({ target }) => target?.part) : [];
 
-    const modal = topmostModal(this.#dialogs);
-    if (hasArrows) this.#arrows.place(scrollers, modal ? null : innerBox());
+    const modal = topmostModal(this.#dialogs) ?? document.fullscreenElement;
+    if (hasArrows) this.#arrows.place(modal ? null : innerBox());
     else this.#arrows.clear();
     this.restButtons.place(choseRest, targets);
     this.restButtons.label(resting);
     this.#floating.show(modal);
 
     const written = (/** @type {Row} */ row) => [this.registry.keyOf(row.target), ...row.shape];
-    const covers = canvases.length ? outside(canvases, screen) : [];
+    const covers = canvases.length
+      ? outside(
+          canvases.flatMap((region) => region.pieces),
+          screen,
+        )
+      : [];
+    const rows = { shapes, rects: covers.concat(rects) };
+    const isAsSent = !objects.length && areSame(rows.shapes, this.#sent?.shapes) && areSame(rows.rects, this.#sent?.rects);
+    this.#sent = rows;
     return {
-      fields: { shapes: shapes.map(written), rects: covers.concat(rects).map(written), objects },
+      fields: isAsSent ? {} : { shapes: rows.shapes.map(written), rects: rows.rects.map(written), objects },
       buffers: [...this.#withdrawn.splice(0), ...drawn.flatMap((each) => each.buffers ?? [])],
     };
   }
@@ -114,6 +127,7 @@ export class Scene {
   /** The service is gone, and with it what it was told. */
   reset() {
     this.registry.clear();
+    this.#sent = null;
     this.steppers = [];
     this.#floating.remove();
   }
@@ -136,32 +150,4 @@ export class Scene {
 function innerBox() {
   const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
   return { x: 0, y: 0, width: clientWidth, height: clientHeight };
-}
-
-/** Rows that hide whatever is drawn outside the visible parts of the canvases. @param {Region[]} canvases @param {Box} screen */
-function outside(canvases, screen) {
-  const pieces = canvases.flatMap((region) => region.pieces);
-  const hidden = cells(screen, pieces).filter((cell) => pieces.every((piece) => gap(piece, centre(cell))));
-  return merged(hidden).map((box) => rectangle(null, box));
-}
-
-/** Past the service's limit, the rows that are farthest from the gaze are left out. @param {Row[]} shapes @param {Row[]} rects @param {Point} gaze */
-function withinLimit(shapes, rects, gaze) {
-  const all = shapes.concat(rects);
-  if (all.reduce((sum, row) => sum + costOf(row), 0) <= MOST_RECTANGLES) return { shapes, rects };
-  const ranked = all.map((row) => ({ row, gap: gap(row.box, gaze) })).sort((a, b) => a.gap - b.gap);
-  const kept = new Set();
-  let cost = 0;
-  for (const { row } of ranked) {
-    cost += costOf(row);
-    if (cost > MOST_RECTANGLES) break;
-    kept.add(row);
-  }
-  return { shapes: shapes.filter((row) => kept.has(row)), rects: rects.filter((row) => kept.has(row)) };
-}
-
-/** In rectangles, as the service counts. @param {Row} row */
-function costOf({ shape }) {
-  if (!Array.isArray(shape[0])) return 1;
-  return shape.length === 1 ? 1 + shape[0].length / 2 : 3;
 }

@@ -43,11 +43,11 @@ export class ScrollArrows {
     return [...this.#scrollers.values()].flatMap(({ region }) => (region?.locate(screen) ? [region] : []));
   }
 
-  /** Put the arrows in their places. @param {Region[]} located @param {Box | null} page Null under a modal dialog. */
-  place(located, page) {
+  /** Put the arrows in their places. @param {Box | null} page Null under a modal dialog. */
+  place(page) {
     /** @type {Box[]} */ const taken = [];
     for (const [element, { region, arrows }] of this.#scrollers) {
-      const pieces = region && located.includes(region) ? region.pieces : [];
+      const pieces = region?.isOnScreen ? region.pieces : [];
       const area = region ? pieces.length && bounds(pieces) : page;
       for (const direction of DIRECTIONS) {
         if (area && canScroll(element, direction)) {
@@ -99,7 +99,8 @@ export class ScrollArrows {
 /** @param {Element} element */
 function isScroller(element) {
   if (element.scrollHeight <= element.clientHeight + 1 && element.scrollWidth <= element.clientWidth + 1) return false;
-  if (element.matches("select, input") || lineage(element).some((each) => each.hasAttribute("data-gaze-ignore"))) return false;
+  if (element.matches("select, input") || lineage(element).some((each) => each.hasAttribute("data-gaze-ignore")))
+    return false;
   // The body's overflow is the viewport's, unless the root has one of its own.
   const isViewport = element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
   if (isViewport && element !== document.scrollingElement) return false;
@@ -109,7 +110,9 @@ function isScroller(element) {
 /** Whether the wheel would scroll it. @param {Element} element @param {"overflowX" | "overflowY"} axis */
 function scrolls(element, axis) {
   if (element !== document.scrollingElement) return ["auto", "scroll"].includes(getComputedStyle(element)[axis]);
-  return [document.documentElement, document.body].every((each) => !["hidden", "clip"].includes(getComputedStyle(each)[axis]));
+  return [document.documentElement, document.body].every(
+    (each) => !["hidden", "clip"].includes(getComputedStyle(each)[axis]),
+  );
 }
 
 /** @param {Element} element @param {Direction} direction */
@@ -123,7 +126,12 @@ function canScroll(element, { x, y }) {
   return x + y < 0 ? position > 1 : position < range - 1;
 }
 
-/** Up and down lie at the right, away from where lines start. @param {Direction} direction @param {Box} area @param {Box[]} taken */
+/**
+ * Up and down lie at the right, away from where lines start.
+ * @param {Direction} direction
+ * @param {Box} area
+ * @param {Box[]} taken
+ */
 function boxOf({ x, y }, area, taken) {
   const side = Math.min(SIDE, area.width / 2.5, area.height / 2.5);
   const left = x < 0 ? area.x + MARGIN : area.x + area.width - side - MARGIN;

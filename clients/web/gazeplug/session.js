@@ -45,6 +45,7 @@ export class Session {
   /** For the next frame. @type {Record<string, unknown>} */ #pending = {};
   #sent = -Infinity;
   #scanned = -Infinity;
+  #placeText = "";
   #isActive = true;
   #choseRest = false;
   /** Whether a click has used up the look since the last frame was sent. */ #isClicked = false;
@@ -63,7 +64,7 @@ export class Session {
     });
     this.activity = new Activity(() => this.#followActivity(), signal);
     watchClicks(this, signal);
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.calibration.isOpen && this.calibration.begin("cancel"), { signal });
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.calibration.cancel(), { signal });
     requestAnimationFrame(this.#frame);
   }
 
@@ -130,7 +131,10 @@ export class Session {
     const player = { resting: this.resting, choseRest: this.#choseRest };
     const { fields, buffers } = this.scene.scan(time, this.focus?.point ?? null, player);
     for (const buffer of buffers) this.connection.send(buffer);
-    return { ...this.#placement.now(), ...fields };
+    const place = this.#placement.now();
+    const before = this.#placeText;
+    this.#placeText = JSON.stringify(place);
+    return this.#placeText === before ? fields : { ...place, ...fields };
   }
 
   /** A hidden page gets no animation frames, so this cannot wait for one. */
@@ -147,6 +151,7 @@ export class Session {
   /** @param {Welcome} welcome */
   #welcomed(welcome) {
     this.needsCalibration = welcome.needs_calibration;
+    this.#placeText = "";
     this.#isActive = this.activity.poll();
     this.connection.send({ active: this.#isActive });
     this.#pending = { ...this.#settings, resting: this.resting };
@@ -168,7 +173,8 @@ export class Session {
   /** @param {Focus["events"][number]} event @param {boolean} mayPress */
   #deliver({ kind, target: key, anchor }, mayPress) {
     const target = this.scene.find(key);
-    if (kind === "enter" || kind === "leave") return this.dispatcher.look(kind === "enter" && this.#isActive ? target : null);
+    if (kind === "enter" || kind === "leave")
+      return this.dispatcher.look(kind === "enter" && this.#isActive ? target : null);
     const isWanted = mayPress && this.activity.poll();
     const point = anchor ?? this.focus?.point;
     if (kind === "unsure") {

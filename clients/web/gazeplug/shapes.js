@@ -56,7 +56,10 @@ export class Shapes {
       const { thing, part, shape, ...settings } = item;
       const placed = shape && place(shape, area, this.#units);
       if (!placed) {
-        this.#warn(`The shape of ${labelOf(thing) ?? "a thing"} is no rectangle, circle or polygon of finite numbers.`, item);
+        this.#warn(
+          `The shape of ${labelOf(thing) ?? "a thing"} is no rectangle, circle or polygon of finite numbers.`,
+          item,
+        );
         continue;
       }
       const target = thing === undefined || thing === null ? null : this.#targetOf(thing, part, before);
@@ -79,15 +82,16 @@ export class Shapes {
   #targetOf(thing, part, before) {
     const parts = this.#targets.get(thing) ?? new Map();
     const name = labelOf(thing);
-    /** @type {Target} */ const target = parts.get(part) ?? before.get(thing)?.get(part) ?? {
-      thing,
-      part,
-      key: this.#numbering.keyOf(thing, "shape") + (part === undefined ? "" : `/${String(part).slice(0, 40)}`),
-      name: name && part !== undefined ? `${name} (${part})` : name,
-      settings: {},
-      isUsable: () => this.#targets.get(thing)?.get(part) === target,
-      reach: (/** @type {Point} */ anchor) => this.#reach(target, anchor),
-    };
+    /** @type {Target} */ const target = parts.get(part) ??
+      before.get(thing)?.get(part) ?? {
+        thing,
+        part,
+        key: this.#numbering.keyOf(thing, "shape") + (part === undefined ? "" : `/${String(part).slice(0, 40)}`),
+        name: name && part !== undefined ? `${name} (${part})` : name,
+        settings: {},
+        isUsable: () => this.#targets.get(thing)?.get(part) === target,
+        reach: (/** @type {Point} */ anchor) => this.#reach(target, anchor),
+      };
     this.#targets.set(thing, parts.set(part, target));
     return target;
   }
@@ -125,11 +129,16 @@ function place(shape, area, units) {
   return { box, shape: [corners] };
 }
 
-/** Two opposite corners of a rectangle, or all of a polygon. A circle becomes one, since the canvas may be stretched. @param {Shape} shape */
+/**
+ * Two opposite corners of a rectangle, or all of a polygon. A circle becomes one, since the canvas may be stretched.
+ * @param {Shape} shape
+ */
 function cornersOf(shape) {
   if (typeof shape !== "object") return null;
   if ("points" in shape) {
-    const numbers = Array.from(shape.points ?? []).flatMap((each) => (typeof each === "number" ? [each] : [each?.x, each?.y]));
+    const numbers = Array.from(shape.points ?? []).flatMap((each) =>
+      typeof each === "number" ? [each] : [each?.x, each?.y],
+    );
     return numbers.length >= 6 && numbers.length % 2 === 0 ? numbers : null;
   }
   if ("width" in shape) return [shape.x, shape.y, shape.x + shape.width, shape.y + shape.height];

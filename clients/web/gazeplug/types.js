@@ -59,7 +59,10 @@
  * @property {(anchor: Point) => Point | null} reach Where a click at the anchor reaches it now, if it does.
  */
 
-/** @typedef {{target: Target | null, shape: unknown[], box: Box}} Row A shape of the protocol. Without a target it only hides. */
+/**
+ * A shape of the protocol. Without a target it only hides.
+ * @typedef {{target: Target | null, shape: unknown[], box: Box}} Row
+ */
 
 /**
  * Things that a game draws on a canvas.

@@ -33,7 +33,7 @@ export function gazeButton(label, action) {
   return button;
 }
 
-/** Holds buttons over the page. A modal dialog makes all else inert, so it moves into the topmost one. */
+/** Holds buttons over the page. It moves into a modal dialog or a full-screen element, since all else is inert. */
 export class FloatingLayer {
   #host;
 

@@ -2,7 +2,10 @@
 // The dialog in which the player's page asks one thing at a time.
 
 /** @typedef {{label: string, note?: string, isCostly?: boolean, action: () => void}} Answer */
-/** @typedef {{key: string, title: string, subject?: string, consequence: string, answers: Answer[]}} Question The safe answer is first. */
+/**
+ * The safe answer is first.
+ * @typedef {{key: string, title: string, subject?: string, consequence: string, answers: Answer[]}} Question
+ */
 
 // Longer than any fixation of a reader, and surer than usual.
 const COSTLY = { gazeDwell: "2.5", gazeCertainty: "0.9" };

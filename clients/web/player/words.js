@@ -34,8 +34,10 @@ export function describe(source, all) {
 
 /** How things stand, and whether that is good. @param {State} state @param {{condition: string, status: string}} gaze */
 export function summary(state, gaze) {
-  if (state.needs_calibration) return { isGood: false, text: state.status || "The webcam must learn your eyes. Choose Calibrate." };
-  if (kindOf(state.source) === "mouse") return { isGood: true, text: "The pointer stands in for your eyes. Hold it on a button to press it." };
+  if (state.needs_calibration)
+    return { isGood: false, text: state.status || "The webcam must learn your eyes. Choose Calibrate." };
+  if (kindOf(state.source) === "mouse")
+    return { isGood: true, text: "The pointer stands in for your eyes. Hold it on a button to press it." };
   if (state.status || !state.tracking) return { isGood: false, text: state.status || "Waiting for the tracker." };
   if (!["ready", "connecting", "calibrating"].includes(gaze.condition)) return { isGood: false, text: gaze.status };
   return { isGood: true, text: "Your eyes are seen. Look at a button to press it." };
