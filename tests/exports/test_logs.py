@@ -34,6 +34,8 @@ MESSAGES = [
     ("frame,time,fix,x,y", "{at},{ms},True,480,540", "MSG,3,5050,door open"),
     ("type,time,pupil,x,y", "SMP,{ms},3,480,540", "EVENT,5050,door open"),
     ("timestamp,time,fix,rawx,rawy", "{clock},{ms},True,480,540", "MSG,10:00:05.050,5050,door open"),
+    ("timestamp,time,fix,rawx,rawy", "{clock},{ms},True,480,540", "LOG,10:00:05.050,5050,door open"),
+    ("frame,time,fix,x,y", "{at},{ms},True,480,540", "INFO,5050,door open"),
     ("timestamp,x,y", "2027-01-04 {clock},480,540", "MSG,2027-01-04 10:00:05.050,door open"),
 ]
 
@@ -63,7 +65,8 @@ def test_messages_under_unknown_columns_are_not_taken_for_eyelink_s(read):
 
 
 @pytest.mark.parametrize(
-    "line", ["start of trial", "# 2", "Trial,3", "Trial,start", "MSG,no time", "Recording date:,2027/01/04"]
+    "line",
+    ["start of trial", "# 2", "Trial,3,begins", "Trial,start", "MSG,no time", "Recording date:,2027/01/04"],
 )
 def test_a_remark_is_left_out_and_counted(read, line):
     gaze = read(log("time,x,y", "{ms},480,540", line), **HD)
@@ -156,6 +159,11 @@ def test_of_two_columns_of_time_the_steady_one_is_taken_and_both_are_named(read,
     assert f"from {second!r}, and not from {first!r}" in gaze.notes[0]
     chosen = read(two_clocks(first, second, ARRIVED), columns=(first, "x", "y"), **HD)
     assert (chosen.time == pytest.approx((ARRIVED - ARRIVED[0]) / 1000), chosen.notes) == (True, ())
+
+
+def test_thousands_marks_do_not_hide_the_second_clock(read):
+    rows = (f"1.000.{time - 5000:03};480;540;1.000.{20 * at:03}" for at, time in enumerate(ARRIVED))
+    assert_whole(read("\n".join(["times;x;y;t", *rows]), **HD), 40)
 
 
 def test_a_clock_of_an_unknown_name_is_named_but_not_taken(read):

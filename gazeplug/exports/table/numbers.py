@@ -41,7 +41,7 @@ def is_word(cell: pl.Expr) -> pl.Expr:
     return (
         cell.str.contains(r"\pL\pL")
         & ~cell.str.contains(_MISSING)
-        & ~cell.str.contains(r"(?i)^[+-]?(nan|inf)")
+        & ~cell.str.contains(r"(?i)^[+-]?(nan|inf|infinity)\b")
     )
 
 
@@ -65,6 +65,8 @@ def to_clock(cells: pl.Series, lines: pl.Series, column: str) -> pl.DataFrame:
 def to_times(cells: pl.Series) -> pl.Series:
     """Numbers as they are, times of day as in `to_clock`, and null for anything else."""
     numbers = _trim(cells).cast(pl.Float64, strict=False)
+    if numbers.has_nulls():
+        numbers = numbers.fill_null(_respell(cells).cast(pl.Float64, strict=False))
     if not cells.str.contains(":", literal=True).any():
         return numbers
     return numbers.fill_null(_time_of_day(cells.str.extract_groups(_CLOCK).struct.unnest())["time"])

@@ -9,19 +9,27 @@ import polars as pl
 
 from gazeplug.exports.table.header import Header
 from gazeplug.exports.table.numbers import is_word, to_times
+from gazeplug.exports.times import usual_step
 
 _KEYWORD = r"(?i)^\s*(msg|message|event|mark|marker|trigger)s?:?\s*$"
 _TIME_COLUMN = r"(start|onset|event|system|device)?(t|time|timestamp|onset|start)([mun]?s|sec)?"
 _TEXT_COLUMN = r"(event|message|msg|mark|marker|trigger|label)s?(name)?"
+_CLOCK = r"^\W*\d.*\d:\d\d"
+_EXAMINED = 1000  # rows, among which a sample is sought to compare with
+_NEAR = 50  # steps of time within which a message lies beside a sample
 _NUMBER = r"^\s*[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?\s*$"
 
 
 class Message(NamedTuple):
-    """`cells` are those after its keyword. Its time is one of the first `reach`, and its text follows."""
+    """`cells` are those after its keyword. Its time is one of the first `reach`, and its text follows.
+
+    Without a known keyword it is not `sure`, and counts only if that time fits the samples beside it.
+    """
 
     line: int
     cells: list[str]
     reach: int
+    sure: bool
 
 
 class OtherLines:
@@ -77,32 +85,33 @@ class OtherLines:
         return [f"{count} lines are no samples, and were left out. The first is line {first}."]
 
     def _odd_lines(self, cells: pl.DataFrame) -> list[int]:
-        """Those that begin with a keyword, or have a word for their time and no position."""
+        """Those with a keyword, and those with no position that do not begin as the samples do."""
         x, y = self._positions[:2]
         texts = [name for name in {self._first_cell, "time", x} if cells.schema.get(name) == pl.String]
         if not texts:
             return []
+        # Patterns are slow, so only the rows that are not plainly samples are tried.
         placed = cells[x].cast(pl.Float64, strict=False) + cells[y].cast(pl.Float64, strict=False)
-        unsound = placed.is_null()
+        doubtful = placed.is_null()
         if "time" in texts:
-            unsound |= cells["time"].str.head(1) > "9"
-        if not unsound.any():
+            doubtful |= cells["time"].str.head(1) > "9"
+        if not doubtful.any():
             return []
+        has_x, has_y = (pl.col(it).cast(pl.String).str.contains(_NUMBER).fill_null(False) for it in (x, y))
         odd = pl.any_horizontal(pl.col(name).str.contains(_KEYWORD) for name in texts)
-        if (name := "time" if self._time_place is not None else x) in texts:
-            is_number = (pl.col(it).cast(pl.String).str.contains(_NUMBER).fill_null(False) for it in (x, y))
-            is_clock = pl.col(name).str.contains(r"^\W*\d.*\d:\d\d")
-            worded = is_word(pl.col(name)) | pl.col(name).str.contains(r"^#(\s|$)")
-            if name == x:  # with no time to go by, a word beside a number is likelier a sample with a slip
-                odd |= worded & ~pl.any_horizontal(is_number)
-            else:
-                odd |= worded & ~is_clock & ~pl.all_horizontal(is_number)
-        return cells.filter(unsound).filter(odd)["line"].to_list()
+        if "time" in texts:
+            odd |= _is_label(pl.col("time")) & ~(has_x & has_y)
+        elif self._time_place is None and x in texts:  # a word beside a number is a sample with a slip
+            odd |= _is_label(pl.col(x)) & ~(has_x | has_y)
+        sample = cells.head(_EXAMINED).filter(has_x & has_y).head(1)
+        for name in {self._first_cell, "time"}.intersection(texts) - {x}:
+            if len(sample):
+                odd |= _differs(pl.col(name), sample) & ~(has_x | has_y)
+        return cells.filter(doubtful).filter(odd)["line"].to_list()
 
     def _read(self, line: int, row: list[str]) -> None:
         filled = [cell for cell in row if cell]
         as_header = Header(tuple(row), self._header.separator)
-        keyword = next((at for at, cell in enumerate(row) if re.match(_KEYWORD, cell)), None)
         if not filled:
             return
         if [name for name in as_header.keys if name] == [name for name in self._header.keys if name]:
@@ -115,11 +124,10 @@ class OtherLines:
             self._left_out.append(line)
         elif self._other_table:
             self._read_event(line, row, self._other_table)
-        elif keyword is not None:
-            words = row[:keyword] + row[keyword + 1 :]
-            self._messages.append(Message(line, words, self._time_place + 1))
         else:
-            self._left_out.append(line)
+            keyword = next((at for at, cell in enumerate(row) if re.match(_KEYWORD, cell)), None)
+            rest = row[1:] if keyword is None else row[:keyword] + row[keyword + 1 :]
+            self._messages.append(Message(line, rest, self._time_place + 1, sure=keyword is not None))
 
     def _names_a_time(self, line: Header) -> bool:
         return line.has(_TIME_COLUMN) or self._own_time_in(line) is not None
@@ -136,7 +144,7 @@ class OtherLines:
         if time is None or text is None:
             self._left_out.append(line)
         else:
-            self._messages.append(Message(line, [row[time], row[text]], 1))
+            self._messages.append(Message(line, [row[time], row[text]], 1, sure=True))
 
     def _message_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
         """A message may hold several stamps. Its time is the one nearest to that of the sample beside it."""
@@ -146,12 +154,13 @@ class OtherLines:
         nearby = timed["time"].gather(beside).to_list() if len(timed) else [0.0] * len(lines)
         cells = [_with_time_apart(message) for message in self._messages]
         stamps = iter(to_times(pl.Series([cell for each in cells for cell in each], dtype=pl.String)))
+        slack = _NEAR * usual_step(timed["time"].to_numpy())
         found = []
         for message, own, near in zip(self._messages, cells, nearby, strict=True):
             times = [next(stamps) for _ in own][: message.reach]
-            readings = [(abs(time - near), at, time) for at, time in enumerate(times) if time is not None]
-            if readings and (text := " ".join(filter(None, own[readings[-1][1] + 1 :]))):
-                found.append((message.line, min(readings)[2], text))
+            mark = _mark(own, times, near)
+            if mark and (message.sure or abs(mark[0] - near) <= slack):
+                found.append((message.line, *mark))
             else:
                 self._left_out.append(message.line)
         schema = {"line": pl.UInt32, "time": pl.Float64, "message": pl.Categorical}
@@ -173,6 +182,26 @@ class OtherLines:
             return rows
         session = pl.Series(np.searchsorted(restarts, lines) + 1)
         return rows.with_columns(recording=session.cast(pl.String).cast(pl.Categorical))
+
+
+def _is_label(cell: pl.Expr) -> pl.Expr:
+    return (is_word(cell) & ~cell.str.contains(_CLOCK)) | cell.str.contains(r"^#(\s|$)")
+
+
+def _differs(cell: pl.Expr, sample: pl.DataFrame) -> pl.Expr:
+    """Whether a cell is a word or a time of day, where that of a `sample` is not."""
+    kinds = _is_label(cell), cell.str.contains(_CLOCK)
+    return pl.any_horizontal(False, *(kind for kind in kinds if sample.select(kind).item() is False))
+
+
+def _mark(cells: list[str], times: list[float | None], near: float) -> tuple[float, str] | None:
+    """The one of `times` that is nearest to `near`, and the text that follows the stamps."""
+    stamps = {at: time for at, time in enumerate(times) if time is not None}
+    if not stamps:
+        return None
+    nearest = min(stamps, key=lambda at: abs(stamps[at] - near))
+    words = [*filter(None, cells[max(stamps) + 1 :])] or [*filter(None, cells[nearest + 1 :])]
+    return (stamps[nearest], " ".join(words)) if words else None
 
 
 def _width(cells: Sequence[str]) -> int:
