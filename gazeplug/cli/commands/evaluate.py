@@ -47,7 +47,7 @@ def evaluate(
         maps=maps or (),
         **options,
     ).figures()
-    print_notes(figures["notes"])
+    print_notes(figures["notes"] + figures["cautions"])
     if as_json:
         print_json(figures)
     else:

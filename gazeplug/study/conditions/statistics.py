@@ -12,7 +12,9 @@ from gazeplug.core.errors import require
 Values = Mapping[tuple[str, str], float]
 """One measure's value for each `(level, participant)`."""
 
-
+FEWEST_PARTICIPANTS = 3
+"""For a test or an interval. The spread of two people is one difference, which chance often makes tiny."""
+_FEW_PARTICIPANTS = 6  # with fewer, no test that is free of a distribution can reach 5%
 _NONE = 1e-12
 
 
@@ -24,8 +26,26 @@ class TTest(NamedTuple):
     p: float
 
 
-def t_test(values: Sequence[float]) -> TTest:
-    return _tested(*_mean(values))
+def t_test(values: Sequence[float], *, left_out: bool = False) -> TTest:
+    """`left_out` says that each value scores a model that was learned from all the other participants.
+
+    Such values agree more than independent ones, so their variance is corrected (Nadeau and Bengio 2003).
+    """
+    mean, error, df = _mean(values)
+    if left_out and df:
+        error *= math.sqrt(1 + len(values) / df)
+    return _tested(mean, error, df)
+
+
+def cautions(participants: int) -> list[str]:
+    """What a reader must know of tests over so many."""
+    if participants < FEWEST_PARTICIPANTS:
+        return [f"Tests over participants need at least {FEWEST_PARTICIPANTS} of them, so there are none."]
+    if participants < _FEW_PARTICIPANTS:
+        return [
+            f"With only {participants} participants, the p-values are rough: they assume a normal spread."
+        ]
+    return []
 
 
 def compare_levels(by: str, measures: Iterable[tuple[str, str, Values]]) -> dict[str, Any]:
@@ -69,7 +89,7 @@ def _difference(first: Mapping[str, float], second: Mapping[str, float]) -> dict
             error**2 + other_error**2,
             error**4 / max(df, 1) + other_error**4 / max(other_df, 1),
         )
-        estimate = mean - other, math.sqrt(variance), variance**2 / scatter if scatter else df + other_df
+        estimate = mean - other, math.sqrt(variance), variance**2 / scatter if scatter > 0 else df + other_df
     return {
         "difference": estimate[0],
         **_interval(*estimate),
@@ -82,7 +102,7 @@ def _difference(first: Mapping[str, float], second: Mapping[str, float]) -> dict
 def _mean(values: Sequence[float]) -> tuple[float, float, float]:
     """The mean, its standard error and the degrees of freedom."""
     count = len(values)
-    error = float(np.std(values, ddof=1)) / math.sqrt(count) if count > 1 else math.nan
+    error = float(np.std(values, ddof=1)) / math.sqrt(count) if count >= FEWEST_PARTICIPANTS else math.nan
     return float(np.mean(values)) if count else math.nan, error, max(count - 1, 0)
 
 

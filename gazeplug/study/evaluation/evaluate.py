@@ -80,8 +80,14 @@ def evaluate(
     notes = [note for learner in learners for note in (*learner.notes(), *learner.unused(study))]
     for name, each in zip(names[len(recipes) :], finished, strict=True):
         notes += (f"{name}: {note}" for note in each.missing(tags, numbers))
-    named = [dict(zip(_distinct(names), map(dict, each), strict=True)) for each in (scores, levels)]
-    return Evaluation(named[0], tuple(dict.fromkeys(notes)), study.by, named[1])
+    names = _distinct(names)
+    return Evaluation(
+        scores=dict(zip(names, map(dict, scores), strict=True)),
+        notes=tuple(dict.fromkeys(notes)),
+        by=study.by,
+        levels=dict(zip(names, map(dict, levels), strict=True)),
+        learned=frozenset(names[: len(recipes)]),
+    )
 
 
 def _tallies(choices: Choices, recipes: list[Recipe]) -> list[Tally]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gazeplug.study.conditions.statistics import compare_levels, t_test
+from gazeplug.study.conditions.statistics import cautions, compare_levels, t_test
 from gazeplug.study.evaluation.metrics import BINS, Score, kl_distance
 
 
@@ -16,13 +16,15 @@ from gazeplug.study.evaluation.metrics import BINS, Score, kl_distance
 class Evaluation:
     """`scores` holds, under each map's name, a score for each participant and phase.
 
-    With `by`, `levels` holds one for each level of that condition and participant.
+    With `by`, `levels` holds one for each level of that condition and participant. `learned` names the maps
+    that were learned with each participant left out in turn.
     """
 
     scores: Mapping[str, Mapping[tuple[str, str], Score]]
     notes: tuple[str, ...] = ()
     by: str | None = None
     levels: Mapping[str, Mapping[tuple[str, str], Score]] = field(default_factory=dict)
+    learned: frozenset[str] = frozenset()
 
     def figures(self) -> dict[str, Any]:
         """Everything as plain values; docs/reference.md gives the shape. NaN is undefined."""
@@ -32,8 +34,8 @@ class Evaluation:
         maps = [
             {
                 "name": name,
-                "overall": _summary(self._of(name, None)),
-                "phases": {phase: _summary(self._of(name, phase)) for phase in phases},
+                "overall": _summary(self._of(name, None), name in self.learned),
+                "phases": {phase: _summary(self._of(name, phase), name in self.learned) for phase in phases},
             }
             for name in self.scores
         ]
@@ -52,6 +54,7 @@ class Evaluation:
             "participants": participants,
             "phases": phases,
             "notes": notes,
+            "cautions": cautions(len(participants)),
             "maps": maps,
             "comparisons": comparisons,
             "conditions": compare_levels(self.by, nifs) if self.by else None,
@@ -75,19 +78,20 @@ class Evaluation:
             "second": second,
             "phase": phase,
             "difference": difference,
-            **t_test(gaps)._asdict(),
+            **t_test(gaps, left_out=not self.learned.isdisjoint((first, second)))._asdict(),
         }
 
 
-def _summary(scores: Mapping[str, Score]) -> dict[str, Any]:
+def _summary(scores: Mapping[str, Score], left_out: bool) -> dict[str, Any]:
     whole = sum(scores.values(), Score())
     # Each participant's histograms weigh the same, as in the paper's Table II.
     histograms = [score.histograms for score in scores.values()] or [np.full((3, BINS), np.nan)]
     fixated, objects, pixels = np.mean(histograms, axis=0)
+    nifs = [score.nif for score in scores.values() if score.fixations]
     chance = {"objects": objects, "pixels": pixels}
     return {
         **_nif(whole),
-        "chance": t_test([score.nif for score in scores.values() if score.fixations])._asdict(),
+        "chance": t_test(nifs, left_out=left_out)._asdict(),
         "participants": {participant: _nif(score) for participant, score in scores.items()},
         "histograms": {"fixated": fixated.tolist(), **{name: each.tolist() for name, each in chance.items()}},
         "ratios": {

@@ -99,3 +99,28 @@ def test_histograms_weigh_participants_alike_and_give_ratios():
     assert (overall["ratios"]["objects"][9], overall["ratios"]["pixels"][9]) == pytest.approx((1.5, 3))
     assert overall["kl"]["objects"] == pytest.approx(math.log(3) / 8)
     assert math.isnan(overall["ratios"]["objects"][0])
+
+
+@pytest.mark.parametrize(("count", "tested", "note"), [(2, False, "need at least 3"), (4, True, "only 4")])
+def test_few_participants_get_no_test_or_a_caution(count, tested, note):
+    scores = {
+        name: {
+            (f"p{n}", ""): Score(np.array([1, 1, lead + n * lead / 100, 9]), np.ones((3, 10)), 1)
+            for n in range(count)
+        }
+        for name, lead in (("first", 2), ("second", 1))
+    }
+    figures = Evaluation(scores).figures()
+    tests = figures["maps"][0]["overall"]["chance"], figures["comparisons"][0]
+    assert [it["p"] < 0.05 for it in tests] == [tested] * 2
+    assert note in figures["cautions"][0]
+
+
+def test_maps_that_predict_nothing_seldom_beat_chance_though_they_share_participants():
+    """Each participant has tastes of their own, and is scored on the mean of the others' tastes."""
+    tastes = np.random.default_rng(0).normal(size=(1000, 8, 20))
+    scores = (tastes * (tastes.sum(1, keepdims=True) - tastes)).sum(2)
+    plain, corrected = (
+        np.mean([t_test(it, left_out=flag).p < 0.05 for it in scores]) for flag in (False, True)
+    )
+    assert plain > 0.12 and corrected < 0.08
