@@ -39,6 +39,11 @@ class Entry:
         return self.fixated_s / self.visible_s if self.visible_s else 0.0
 
     @property
+    def never_fixated(self) -> bool:
+        """Whether it was on offer and drew no fixation. Its `importance` is then a guess, and no finding."""
+        return self.visible_s > 0 and self.fixated_s == 0
+
+    @property
     def label(self) -> str:
         return " & ".join(self.properties) or "(none)"
 

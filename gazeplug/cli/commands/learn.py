@@ -72,8 +72,8 @@ def _show(learned: "ImportanceMap", output: Path) -> None:
     rows = (
         (
             entry.label,
-            f"{entry.importance:.3g}",
-            f"{entry.low:.3g} to {entry.high:.3g}",
+            "-" if entry.never_fixated else f"{entry.importance:.3g}",
+            f"up to {entry.high:.3g}" if entry.never_fixated else f"{entry.low:.3g} to {entry.high:.3g}",
             entry.fixations,
             f"{entry.fixated_s:.1f}",
             f"{entry.visible_s:.1f}",

@@ -7,11 +7,13 @@ from dataclasses import replace
 from typing import Any, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gazeplug.core.errors import InputError
 from gazeplug.core.grid import Floats
 from gazeplug.importance.content import Entry
 from gazeplug.importance.map import ImportanceMap
+from gazeplug.importance.measures import PLAYER
 from gazeplug.importance.rules import Rules
 from gazeplug.importance.terms import TERMS
 from gazeplug.study.conditions.statistics import compare_levels
@@ -153,12 +155,29 @@ class Learner:
         ]
 
     def _map(self, fit: Fit, sums: Floats, interval: Floats, own: dict[str, Floats]) -> ImportanceMap:
+        weights = np.exp(fit.weights)
+        # The prior centres on the average property, which may well lie above the average object.
+        unproven = self._without_evidence(sums[1])
+        average = sums[1].sum() / sums[2].sum() if self._recipe.model == "table" else 1.0
+        weights[unproven] = np.minimum(weights[unproven], average)
         entries = []
-        for place in np.argsort(-fit.weights, kind="stable").tolist():
-            (count, fixated, visible), (low, high) = sums[:, place].tolist(), interval[:, place].tolist()
+        for place in np.argsort(-weights, kind="stable").tolist():
+            count, fixated, visible = sums[:, place].tolist()
+            low, high = interval[:, place].tolist()
+            weight = weights.item(place)
             each = {name: float(values[place]) for name, values in own.items() if values[place] >= 0}
-            properties, weight = tuple(sorted(self._pooled.combinations[place])), math.exp(fit.weights[place])
-            entries.append(Entry(properties, weight, low, high, int(count), fixated, visible, each))
+            properties = tuple(sorted(self._pooled.combinations[place]))
+            entries.append(
+                Entry(properties, weight, min(low, weight), high, int(count), fixated, visible, each)
+            )
         effects = {names: math.exp(log) for names, log in fit.effects.items()}
         terms = dict(zip(TERMS, fit.coefficients.tolist(), strict=False))
         return ImportanceMap(self._recipe.model, self._recipe.rules, tuple(entries), effects, terms)
+
+    def _without_evidence(self, fixated: Floats) -> NDArray[np.bool_]:
+        """The combinations that drew no fixation, and share no property of an object with one that did."""
+        rules, combinations = self._recipe.rules, self._pooled.combinations
+        of_place = rules.geometric if rules else frozenset()
+        own = [{name for name in each - of_place if not name.startswith(PLAYER)} for each in combinations]
+        proven = set().union(*itertools.compress(own, fixated))
+        return (fixated == 0) & np.array([proven.isdisjoint(each) for each in own])

@@ -10,6 +10,7 @@ import polars as pl
 
 from gazeplug.core.errors import InputError, require
 from gazeplug.core.storage import write_text
+from gazeplug.importance.content import Entry
 from gazeplug.importance.map import ImportanceMap
 from gazeplug.study.evaluation.evaluate import Script, evaluate
 from gazeplug.study.learning.learn import learn, recipe_for
@@ -68,9 +69,7 @@ def report(
             notes += evaluation["notes"]
         except InputError as error:  # one participant, or nothing to learn: the rest still stands
             notes.append(str(error))
-        entries = [
-            {name: getattr(it, name) for name in _ENTRY} for it in (learned.entries if learned else ())
-        ]
+        entries = [_row(entry) for entry in (learned.entries if learned else ())]
         figures = findings.figures()
         figures.update(importance=entries, evaluation=evaluation, notes=list(dict.fromkeys(notes)))
         compared = [learned.conditions if learned else None, evaluation["conditions"] if evaluation else None]
@@ -79,9 +78,14 @@ def report(
         sheets.add("importance", pl.DataFrame(entries, _ENTRY))
         for name, rows in condition_tables(figures["conditions"]).items():
             sheets.add(name, rows)
-        write_text(output, render(figures, findings, learned, study.fixations))
+        write_text(output, render(figures, findings, learned, study.fixations, map_is_finished=not scripts))
         sheets.save()
     return figures
+
+
+def _row(entry: Entry) -> dict[str, Any]:
+    row = {name: getattr(entry, name) for name in _ENTRY}
+    return row | {"importance": None, "low": None} if entry.never_fixated else row
 
 
 def _check_replaceable(output: Name) -> None:

@@ -3,15 +3,20 @@
 import re
 from typing import Any
 
+import polars as pl
+
 from gazeplug.study.report.pictures import Heat
 from gazeplug.study.report.session import Session
 from gazeplug.study.study import Study
+from gazeplug.study.tables.exposure import OBJECT
+from gazeplug.study.tables.recording import Tables
 from gazeplug.study.tables.summary import Summary
 
 
 class Findings:
     def __init__(self, study: Study) -> None:
         self._summary = Summary(study)
+        self._counts = {"all": 0, "on_nothing": 0, "shared": 0, "by_object": 0}
         self.charts: list[tuple[str, str, str]] = []
         self.aspect = 16 / 9
         self.on_screen: dict[str, Heat] = {}
@@ -22,6 +27,7 @@ class Findings:
 
     def add(self, session: Session) -> None:
         self._summary.add(session.tables)
+        self._count(session.tables)
         self.charts.append(session.chart)
         self.aspect = session.aspect
         self.scan_paths += session.scan_paths
@@ -41,7 +47,17 @@ class Findings:
             "recordings": [
                 row | {"doubts": re.findall(r"\S.*?\.(?= |$)", row["doubts"])} for row in recordings
             ],
+            "fixations": dict(self._counts),
             "tags": self._summary.tags(),
             "objects": self._summary.objects(),
             "conditions": self._summary.conditions(),
         }
+
+    def _count(self, tables: Tables) -> None:
+        """How the eye's fixations become the objects': some are on nothing, and some on several."""
+        on_objects = tables["shares"].filter(pl.col("object") != 0)
+        objects_of_each = on_objects.unique(["fixation", *OBJECT]).group_by("fixation").len()["len"]
+        self._counts["all"] += len(tables["fixations"])
+        self._counts["on_nothing"] += len(tables["fixations"]) - len(objects_of_each)
+        self._counts["shared"] += int((objects_of_each > 1).sum())
+        self._counts["by_object"] += int(objects_of_each.sum())

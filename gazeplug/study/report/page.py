@@ -1,6 +1,7 @@
 """Fills in page.html."""
 
 import math
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
@@ -31,15 +32,20 @@ GENERATOR = '<meta name="generator" content="gazeplug">'
 
 
 def render(
-    figures: dict[str, Any], findings: Findings, learned: ImportanceMap | None, options: FixationOptions
+    figures: dict[str, Any],
+    findings: Findings,
+    learned: ImportanceMap | None,
+    options: FixationOptions,
+    map_is_finished: bool,
 ) -> str:
     jinja2 = require("jinja2", "report")
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["shown"] = _shown
+    environment.filters.update(shown=_shown, plural=_plural)
     entries = learned.entries if learned else ()
-    commonest = set(sorted(entries, key=lambda entry: (-entry.fixations, -entry.visible_s))[:BARS])
+    fixated = [entry for entry in entries if not entry.never_fixated]
+    commonest = set(sorted(fixated, key=lambda entry: (-entry.fixations, -entry.visible_s))[:BARS])
     bars = [entry for entry in entries if entry in commonest]
     screens = {name or "(before any phase)": it for name, it in findings.on_screen.items()}
     if screens:
@@ -49,14 +55,17 @@ def render(
     for row in figures["conditions"]["means"] if figures["conditions"] else ():
         panels.setdefault((row["measure"], row["of"], MEASURES[row["measure"]]), []).append(row)
     panels = dict(list(panels.items())[:BARS])
+    differences = figures["conditions"]["differences"] if panels else []
     maps = figures["evaluation"]["maps"] if figures["evaluation"] else []
     return environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8")).render(
         figures,
         options=options,
         entries=entries,
-        bars=charts.importance(bars, learned.model) if learned and bars else "",
-        histograms=[charts.histograms(each["overall"]) for each in maps],
-        comparison=charts.comparison(panels, figures["conditions"]["differences"]) if panels else "",
+        map_is_finished=map_is_finished,
+        bars=_in_both_widths(charts.importance, bars, learned.model) if learned and len(bars) > 1 else None,
+        model=learned.model if learned else None,
+        histograms=[_in_both_widths(charts.histograms, each["overall"]) for each in maps],
+        comparison=_in_both_widths(charts.comparison, panels, differences) if panels else None,
         levels=_heat_maps(
             {name: it for name, it in sorted(findings.by_level.items()) if name}, findings.aspect
         ),
@@ -68,6 +77,14 @@ def render(
         thumbnails=findings.thumbnails,
         most={"bars": BARS, "rows": ROWS, "error": POOR_ERROR},
     )
+
+
+def _in_both_widths(chart: Callable[..., str], *data: Any) -> tuple[str, str]:
+    return chart(*data, charts.WIDE), chart(*data, charts.NARROW)
+
+
+def _plural(word: str, count: int) -> str:
+    return word if count == 1 else f"{word}s"
 
 
 def _heat_maps(maps: dict[str, Heat], aspect: float) -> list[tuple[str, float, str]]:

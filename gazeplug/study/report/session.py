@@ -16,12 +16,13 @@ from gazeplug.study.study import Labels
 from gazeplug.study.tables.fixations import parts
 from gazeplug.study.tables.quality import errors, losses
 from gazeplug.study.tables.recording import Source, Tables, tables_of
+from gazeplug.study.tables.summary import with_identity
 
 _THUMBNAILS, _SCAN_PATHS = 500, 2  # of each recording, at the most
 
 
 class Session(NamedTuple):
-    """`thumbnails` are under each object's key or id with its tags, and under the tags alone."""
+    """`thumbnails` are under each object's identity with its tags, and under the tags alone."""
 
     tables: Tables
     chart: tuple[str, str, str]
@@ -53,19 +54,18 @@ def read_session(
         cache.remember(path, options, found)
     maps = zip(heat.on_screen(found).items(), backdrops, strict=True)
     screens = {name: Heat(it, backdrop) for (name, it), backdrop in maps}
+    by_level = screens
+    if about.level is not None and screens:
+        by_level = {about.level: pictures.summed(screens.values())}
     return Session(
-        tables | {"objects": tables["objects"].drop("view")},
-        (found.participant, about.file, chart),
-        width / height,
-        screens,
-        screens
-        if about.level is None
-        else {about.level: pictures.summed(screens.values())}
-        if screens
-        else {},
-        {tags: Heat(it, crops.get(tags)) for tags, it in heat.within_objects(found).items()},
-        scan_paths,
-        {key: pictures.jpeg(crop) for key, crop in crops.items()},
+        tables=tables | {"objects": tables["objects"].drop("view")},
+        chart=(found.participant, about.file, chart),
+        aspect=width / height,
+        on_screen=screens,
+        by_level=by_level,
+        within_objects={tags: Heat(it, crops.get(tags)) for tags, it in heat.within_objects(found).items()},
+        scan_paths=scan_paths,
+        thumbnails={key: pictures.jpeg(crop) for key, crop in crops.items()},
     )
 
 
@@ -82,14 +82,17 @@ def _crops(
     objects = objects.filter(~pl.col("background")).sort(
         "looked_s", "seen_s", descending=True, maintain_order=True
     )
-    rows = objects.unique(["object", "tags"], keep="first", maintain_order=True).select(
-        "object", "tags", "view"
-    )
-    views = {(id, tags): longest.get((id, tags), view) for id, tags, view in rows[:_THUMBNAILS].rows()}
-    cropped = pictures.crops(recording, [(view, id) for (id, _), view in views.items()])
+    rows = objects.unique(["object", "tags"], keep="first", maintain_order=True)[:_THUMBNAILS]
+    shown = [
+        (longest.get((id, tags), view), id, identity, tags)
+        for id, tags, view, identity in with_identity(rows)
+        .select("object", "tags", "view", "identity")
+        .rows()
+    ]
+    cropped = pictures.crops(recording, [(view, id) for view, id, _, _ in shown])
     crops: dict[tuple[str, str] | str, Picture] = {}
-    for (id, tags), view in views.items():
+    for view, id, identity, tags in shown:
         if (view, id) in cropped:
-            crops[recording.object_keys.get(id, str(id)), tags] = cropped[view, id]
+            crops.setdefault((identity, tags), cropped[view, id])
             crops.setdefault(tags, cropped[view, id])
     return crops

@@ -14,7 +14,19 @@ from gazeplug.study.tables.exposure import labels
 from gazeplug.study.tables.sheets import frame
 
 _OWN = "start_s", "duration_s", "x", "y", "pursuit"
-_TAKEN = {*_OWN, "tags", "x_deg", "y_deg", "file", "participant", "phase", "window", "fixation"}
+_TAKEN = {
+    *_OWN,
+    "tags",
+    "x_deg",
+    "y_deg",
+    "file",
+    "participant",
+    "phase",
+    "window",
+    "fixation",
+    "key",
+    "name",
+}
 
 
 def parts(found: ObjectFixations, rules: Rules | None = None) -> pl.DataFrame:

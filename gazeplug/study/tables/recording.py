@@ -61,13 +61,13 @@ def tables_of(source: Source, about: Labels, rules: Rules | None, gaze: bool = F
         **{name: _placed(rows, found.spans, rows.to_series(0)) for name, rows in timed.items()},
     }
     of_parts = {
-        "objects": _named(exposures(recording, found, parts, summed), recording),
+        "objects": exposures(recording, found, parts, summed),
         "transitions": visits.transitions(visited),
         "recordings": quality.quality(recording, found, parts, options, fixations),
     }
     whose = {"file": about.file, "participant": recording.participant}
     return {
-        name: _labelled(rows, spans, bool(options.cut), whose, about.attributes)
+        name: _labelled(_named(rows, recording), spans, bool(options.cut), whose, about.attributes)
         for spans, group in ((found.spans, of_moments), (parts, of_parts))
         for name, rows in group.items()
     }
@@ -105,12 +105,16 @@ def _timed(source: Source, with_gaze: bool) -> Tables:
     return tables
 
 
-def _named(objects: pl.DataFrame, recording: Recording) -> pl.DataFrame:
-    key, name = (
-        pl.col("object").replace_strict(each, default=None, return_dtype=pl.String)
-        for each in (recording.object_keys, recording.object_keys | recording.object_names)
-    )
-    return objects.with_columns(key=key, name=name)
+def _named(rows: pl.DataFrame, recording: Recording) -> pl.DataFrame:
+    """A table of objects gains their `key`, and their `name`, which is the key unless the game gave one."""
+    if "object" not in rows:
+        return rows
+
+    def looked_up(texts: Mapping[int, str]) -> pl.Expr:
+        return pl.col("object").replace_strict(texts, default=None, return_dtype=pl.String)
+
+    keys = recording.object_keys
+    return rows.with_columns(key=looked_up(keys), name=looked_up(keys | recording.object_names))
 
 
 def _cell(value: str) -> pl.Expr:

@@ -5,12 +5,15 @@ from typing import Any
 
 import polars as pl
 
+from gazeplug.core import things
 from gazeplug.study.conditions.statistics import Values, compare_levels
 from gazeplug.study.study import Study
 from gazeplug.study.tables.recording import Tables
 
 _UNIT = ["level", "participant"]
 _MOST_TAGS = 50  # that are compared between conditions, the most looked at first
+# The hook numbers a game's things as it meets them, so such an id means nothing in another recording.
+_IS_LOCAL = pl.col("key").is_null() & pl.col("object").is_between(things.FIRST, things.LAST)
 
 _SUMS = {
     "seen_s": pl.col("seen_s").sum(),
@@ -57,8 +60,8 @@ class Summary:
         self._parts: dict[str, list[pl.DataFrame]] = {"objects": [], "recordings": []}
 
     def add(self, tables: Tables) -> None:
-        for name, parts in self._parts.items():
-            parts.append(tables[name])
+        self._parts["objects"].append(_once_each(tables["objects"]))
+        self._parts["recordings"].append(tables["recordings"])
 
     def table(self, name: str) -> pl.DataFrame:
         return pl.concat(self._parts[name], how="vertical_relaxed")
@@ -68,11 +71,18 @@ class Summary:
         return sums.sort("background", -pl.col("looked_s"), maintain_order=True).to_dicts()
 
     def objects(self) -> list[dict[str, Any]]:
+        """Each object over all recordings. One that exists only in its own has that recording's `file`."""
+        given_name = pl.col("name").filter(pl.col("name").ne_missing(pl.col("key"))).drop_nulls().first()
         sums = (
             self.table("objects")
             .filter(~pl.col("background"))
-            .group_by(pl.coalesce("key", pl.col("object").cast(pl.String)), "tags", maintain_order=True)
-            .agg(pl.col("object", "name").first(), **_SUMS)
+            .group_by("identity", "tags", maintain_order=True)
+            .agg(
+                pl.col("object", "key").first(),
+                name=pl.coalesce(given_name, pl.col("key").first()),
+                file=pl.when(_IS_LOCAL.first()).then(pl.col("file").first()),
+                **_SUMS,
+            )
         )
         return sums.sort("looked_s", "seen_s", descending=True, maintain_order=True).to_dicts()
 
@@ -87,6 +97,29 @@ class Summary:
         for tags in [it["tags"] for it in self.tags() if not it["background"]][:_MOST_TAGS]:
             own = objects.filter(pl.col("tags") == tags, ~pl.col("background"))
             yield from _values(own, _OF_TAGS, tags or "(none)")
+        untagged = [it for it in self.objects() if it["key"] is not None and not it["tags"]][:_MOST_TAGS]
+        for it in untagged:
+            own = objects.filter(identity=it["identity"], tags="", background=False)
+            subject = it["key"] if it["name"] == it["key"] else f"{it['name']} ({it['key']})"
+            yield from _values(own, _OF_TAGS, subject)
+
+
+def with_identity(objects: pl.DataFrame) -> pl.DataFrame:
+    """Adds a text that is equal for the same object in every recording: from its key, or else its id."""
+    id = pl.format("id {}", "object")
+    by_id = pl.when(_IS_LOCAL).then(pl.format("{} in {}", id, "file")).otherwise(id)
+    return objects.with_columns(identity=pl.coalesce(pl.format("key {}", "key"), by_id))
+
+
+def _once_each(objects: pl.DataFrame) -> pl.DataFrame:
+    """One row for a key that had several ids in a recording, as when a page is loaded again."""
+    same = "window", "identity", "tags"
+    first_look = pl.col("first_look_s").min().over(same)
+    summed = with_identity(objects).with_columns(
+        pl.col("seen_s", "looked_s", "fixations").sum().over(same),
+        time_to_first_look_s=(first_look - pl.col("first_seen_s").min().over(same)).clip(0),
+    )
+    return summed.unique(same, keep="last", maintain_order=True)
 
 
 def _values(

@@ -177,3 +177,15 @@ def test_on_real_tasks_targets_matter_under_search_and_people_under_description(
         best, second, *_ = (entry for entry in importance.entries if f"Player.{task}" in entry.properties)
         assert best.properties == (f"Player.{task}", first)
         assert best.low > second.high
+
+
+@pytest.mark.parametrize("model", ["choice", "table"])
+def test_a_kind_that_drew_no_fixation_is_not_above_average(model):
+    """Rocks are many and seldom chosen, so the average kind lies far above the average object."""
+    usual, brief = frame("enemy", "ally", *["rock"] * 20), frame("enemy", "spark", *["rock"] * 20)
+    looks = [[(0, place, 0.3)] for place in (0, 1) * 20 + (2,)] + [[(1, 0, 0.3)]]
+    learned = learner(choices([usual, brief], looks), model=model).map()
+    found = entries(learned)
+    average = 1 if model == "choice" else 1 / 22
+    assert found["spark"].never_fixated and found["spark"].importance <= average * 1.0001
+    assert found["ally"].importance > 3 * average and not found["rock"].never_fixated
