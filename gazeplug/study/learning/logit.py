@@ -56,6 +56,10 @@ class Logit:
         odds /= sums.repeat(sizes)
         return float(block.won @ utility - stakes @ np.log(sums)), odds, odds * stakes.repeat(sizes)
 
+    def gradient(self, blocks: Sequence[Block], parameters: Floats) -> Floats:
+        """Of the log likelihood."""
+        return self._posterior(blocks, parameters, np.zeros(len(parameters)))[1]
+
     def information(self, blocks: Sequence[Block], parameters: Floats) -> Floats:
         """The observed information: minus the Hessian of the log likelihood."""
         from scipy.sparse import csr_array

@@ -10,12 +10,14 @@ from gazeplug.core.grid import Floats
 from gazeplug.importance.combinations import Combination
 from gazeplug.importance.measures import PLAYER
 from gazeplug.importance.terms import TERMS
+from gazeplug.study.conditions.statistics import FEWEST_PARTICIPANTS
 from gazeplug.study.learning.logit import Block, Logit
 from gazeplug.study.learning.pooled import Pooled
 
 _PSEUDO_COUNT = 2.0  # fixations, of the gamma prior
 _TERM_SPREAD = 5.0
 _NORMAL_95 = 1.959964
+_ENTRIES_AT_ONCE = 1024
 
 
 class Fit(NamedTuple):
@@ -42,7 +44,13 @@ class Table:
         from scipy.special import gammaincinv
 
         shape, rate, _ = self._posterior(self._pooled.participants)
-        return gammaincinv(shape, [[0.025], [0.975]]) / rate
+        low, high = gammaincinv(shape, [[0.025], [0.975]]) / rate
+        each = np.array([self._pooled.sums([name]) for name in self._pooled.participants])
+        fixated, visible = each[:, 1], each[:, 2]
+        weights = np.exp(fit.weights)
+        influence = (fixated - weights * visible) / (shape * self._pooled.unit(self._pooled.participants))
+        reach = np.exp(_reach_over_participants(influence))
+        return np.array([np.minimum(low, weights / reach), np.maximum(high, weights * reach)])
 
     def own(self, fit: Fit, participant: str) -> Floats:
         """Eq. 4 for one participant; NaN for what they never saw."""
@@ -100,17 +108,21 @@ class Choice:
         return Fit(self._logit.design @ logs - self._states @ levels, effects, parameters[self._effects :])
 
     def interval(self, fit: Fit) -> Floats:
-        """By Laplace's approximation."""
-        unit, design = self._pooled.unit(self._pooled.participants), self._logit.design
+        """By Laplace's approximation, or wider where the participants differ more than that allows."""
+        pooled, design = self._pooled, self._logit.design
+        unit = pooled.unit(pooled.participants)
         covariance = np.linalg.inv(self._information / unit + np.diag(self._precision))
+        gradients = [self._logit.gradient(pooled.blocks([name]), self._whole) for name in pooled.participants]
+        influence = (np.array(gradients) / unit @ covariance)[:, : self._effects]
         covariance = covariance[: self._effects, : self._effects]
-        variance = []
-        for start in range(0, len(fit.weights), 1024):
-            contrast = (
-                design[start : start + 1024].toarray() - self._states[start : start + 1024] @ self._average
-            )
-            variance.append(((contrast @ covariance) * contrast).sum(1))
-        return np.exp(fit.weights + np.sqrt(np.concatenate(variance).clip(0)) * [[-_NORMAL_95], [_NORMAL_95]])
+        reaches = []
+        for start in range(0, len(fit.weights), _ENTRIES_AT_ONCE):
+            part = slice(start, start + _ENTRIES_AT_ONCE)
+            contrast = design[part].toarray() - self._states[part] @ self._average
+            variance = ((contrast @ covariance) * contrast).sum(1).clip(0)
+            by_participants = _reach_over_participants(influence @ contrast.T)
+            reaches.append(np.maximum(_NORMAL_95 * np.sqrt(variance), by_participants))
+        return np.exp(fit.weights + np.concatenate(reaches) * [[-1], [1]])
 
     def own(self, fit: Fit, participant: str) -> Floats:
         """The weights, scaled by how much more one participant looked at each than the model expects."""
@@ -119,3 +131,16 @@ class Choice:
             won += np.bincount(block.combination, block.won, len(won))
             expected += np.bincount(block.combination, self._logit.expected(block, self._whole)[2], len(won))
         return np.exp(fit.weights) * won / np.where(expected > 0, expected, np.nan)
+
+
+def _reach_over_participants(influence: Floats) -> Floats:
+    """Half of each entry's 95% interval in logs, by the cluster-robust variance (Liang and Zeger 1986).
+
+    `influence` is how far each participant moves each entry's log, as (participants, entries).
+    """
+    from scipy.special import stdtrit
+
+    count = len(influence)
+    if count < FEWEST_PARTICIPANTS:
+        return np.zeros(influence.shape[1])
+    return stdtrit(count - 1, 0.975) * np.sqrt(count * influence.var(0, ddof=1))

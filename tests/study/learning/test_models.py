@@ -189,3 +189,18 @@ def test_a_kind_that_drew_no_fixation_is_not_above_average(model):
     average = 1 if model == "choice" else 1 / 22
     assert found["spark"].never_fixated and found["spark"].importance <= average * 1.0001
     assert found["ally"].importance > 3 * average and not found["rock"].never_fixated
+
+
+@pytest.mark.parametrize("model", ["choice", "table"])
+def test_intervals_allow_for_participants_who_differ(model):
+    """On average over people, a and b are alike. Each person prefers one of them."""
+    covered = []
+    for study in range(30):
+        tastes = np.exp(np.random.default_rng(study).normal(0, 0.5, 6))
+        people = [
+            simulated(10 * study + at, {"a": taste, "b": 1 / taste}, 300, participant=f"p{at}")
+            for at, taste in enumerate(tastes)
+        ]
+        entry = entries(learner(*people, model=model).map())["a"]
+        covered.append(entry.low < (1 if model == "choice" else 1 / 4) < entry.high)
+    assert np.mean(covered) >= 0.85
