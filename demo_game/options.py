@@ -49,6 +49,9 @@ class Options:
     fullscreen: Annotated[bool, Option("--fullscreen", help="Fill the monitor.")] = False
     seconds: Annotated[float | None, Option(min=0, help="Stop after this long.")] = None
     overlay: Annotated[bool, Option("--overlay", help="Start with the debug overlay on.")] = False
+    intro: Annotated[
+        bool, Option("--intro/--no-intro", help="Begin with the page on the mouse, and the lessons of Ships.")
+    ] = True
     record: Annotated[Path | None, Option(help="Record the session to this file.")] = None
     participant: Annotated[str | None, Option(help="Who is recorded.")] = None
     picture: Annotated[Path | None, Option(help="Save a picture here; headless, gazeplug-GAME.png.")] = None
@@ -64,6 +67,17 @@ class Options:
     @property
     def mouse_is_eyes(self) -> bool:
         return (self.source or "").lower().startswith("mouse")
+
+    @property
+    def look_at(self) -> str:
+        """How an instruction begins that tells this player to look at something."""
+        return "Point at" if self.mouse_is_eyes else "Look at"
+
+    def follow_dot(self, which: str) -> str:
+        """The instruction for a round of markers."""
+        if self.mouse_is_eyes:
+            return f"Move the pointer along with the dot {which}. It turns twice."
+        return f"Follow the dot {which} with your eyes. It turns twice."
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:

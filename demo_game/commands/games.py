@@ -70,6 +70,12 @@ def fps(
     peaceful: Annotated[
         bool, Option("--peaceful", help="Free navigation: no task, locks or robots.")
     ] = False,
+    search: Annotated[
+        bool | None,
+        Option(
+            "--search/--no-search", help="Find the weapon first, as in the paper. The default when recording."
+        ),
+    ] = None,
 ) -> None:
     """A first-person shooter that knows what you look at."""
     from demo_game.fps.demo import BUNDLED_MAP, fps_demo
@@ -77,5 +83,7 @@ def fps(
     from demo_game.fps.level import load_level
     from demo_game.shell.play import play
 
-    demo = fps_demo(load_level(level), feature or (() if options.record else DEFAULT_FEATURES), peaceful)
+    is_study = options.record is not None
+    features = feature or (() if is_study else DEFAULT_FEATURES)
+    demo = fps_demo(load_level(level), features, peaceful, is_study if search is None else search)
     play(demo, options, gp.ImportanceMap.load(importance or BUNDLED_MAP))

@@ -14,6 +14,7 @@ from demo_game.engine.programs import load_program
 from demo_game.engine.target import Target
 
 Colour = Sequence[float]
+Box = tuple[float, float, float, float]
 WHITE = (1.0, 1.0, 1.0)
 _GLYPH, _RECT, _RING, _LINE = range(4)
 # Each quad: its rectangle, four numbers that depend on its kind, its colour, and its kind.

@@ -27,6 +27,11 @@ class Display:
             self.canvas.flush()
             self.backend.present(self.target)
 
+    def use_output(self) -> None:
+        """Let the hook draw over all that is drawn so far."""
+        self.canvas.flush()
+        self.target.output.use()
+
     def release_unused(self) -> None:
         """Free the GL objects of games that have ended."""
         gc.collect()

@@ -8,6 +8,8 @@ import moderngl
 
 import gazeplug as gp
 from demo_game.engine.canvas import Canvas
+from demo_game.engine.comparison import Comparison
+from demo_game.engine.display import Display
 from demo_game.engine.input import Input
 from demo_game.engine.sound import Sound
 from demo_game.engine.target import Target
@@ -21,12 +23,23 @@ if TYPE_CHECKING:
 class Stage:
     """What a game draws with, and the hook that watches it."""
 
-    ctx: moderngl.Context
-    target: Target
-    canvas: Canvas
+    display: Display
     sound: Sound
     hook: gp.GazeHook
+    comparison: Comparison
     options: Options
+
+    @property
+    def ctx(self) -> moderngl.Context:
+        return self.display.backend.ctx
+
+    @property
+    def target(self) -> Target:
+        return self.display.target
+
+    @property
+    def canvas(self) -> Canvas:
+        return self.display.canvas
 
 
 class Ending(NamedTuple):

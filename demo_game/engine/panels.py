@@ -8,6 +8,14 @@ WARNING = (1.0, 0.75, 0.3)
 RED, GREEN = (1.0, 0.25, 0.2), (0.35, 0.95, 0.55)
 DIM = (0.62, 0.68, 0.78)
 NIGHT = (0.02, 0.03, 0.07)
+TRACKER = (0.784, 0.588, 1.0)
+GAZEPLUG = (0.275, 0.941, 0.51)
+"""These two are the colours in which `hook.draw_overlay` marks `focus.raw` and `focus.point`."""
+
+
+def gaze_colour(method: str) -> Colour:
+    """Of a crosshair at `focus.point`."""
+    return TRACKER if method == "raw" else GAZEPLUG
 
 
 def paragraph(

@@ -6,6 +6,7 @@ from typing import Any, Self, cast
 
 import gazeplug as gp
 from demo_game.engine.backends import Headless
+from demo_game.engine.comparison import Comparison
 from demo_game.engine.display import Display
 from demo_game.engine.game import Demo, Stage
 from demo_game.engine.input import Input
@@ -14,6 +15,7 @@ from demo_game.options import SIZE, Method, Options
 from demo_game.players import Eye, Person, SimulatedTracker, with_errors
 
 _LONGEST_STEP = 0.1  # a slow frame slows the game down, so that nothing jumps through a wall
+_TYPICAL_ERRORS = 1003  # this seed draws the median offset. Seed 0 draws almost none, and so shows nothing
 
 
 class Session:
@@ -57,8 +59,8 @@ class Session:
                 method=cast(Method, options.method), blocking=headless, **settings,
             )  # fmt: skip
             stack.enter_context(self.hook)
-            stage = Stage(backend.ctx, display.target, display.canvas, self.sound, self.hook, options)
-            self.game = demo.game(stage)
+            self.comparison = Comparison(self.hook)
+            self.game = demo.game(Stage(display, self.sound, self.hook, self.comparison, options))
             self.eye = self.player = None
             if self._simulated or (headless and not self.tracker):
                 person = person or Person.draw(options.seed)
@@ -110,11 +112,18 @@ class Session:
         self.focus = self.hook.update(
             target.colour, target.ids, depth=depth, player=game.properties, time=own_time
         )
+        if not (cover or game.over) and (self.eye or self.options.mouse_is_eyes):
+            self.comparison.see(self.eye.point if self.eye else input.pointer, self.focus)
         phase = "paused" if cover and not game.over else game.phase
         if self.recording and phase != self._phase:
             self.recording.phase(phase)
         self._phase = phase
         return self.focus
+
+    def restart(self) -> None:
+        self.game.restart()
+        self.comparison.clear()
+        self.forget_gaze()
 
     def forget_gaze(self) -> None:
         """After a pause or a cut, so that no old dwell fires."""
@@ -139,5 +148,5 @@ def open_tracker(options: Options) -> gp.Source | None:
     if options.source is None or options.source in ("none", "simulated"):
         return None
     if options.source == "mouse":
-        return with_errors(gp.MouseSource(), options.tracker, options.seed, options.data)
+        return with_errors(gp.MouseSource(), options.tracker, options.seed + _TYPICAL_ERRORS, options.data)
     return gp.open_source(options.source)

@@ -21,11 +21,15 @@ _KEYS = {
 }
 
 
-def fps_demo(level: Level, features: Iterable[str] = (), peaceful: bool = False) -> Demo:
-    """`features` are on from the start. A `peaceful` game has no task, no locks and no robots."""
+def fps_demo(level: Level, features: Iterable[str] = (), peaceful: bool = False, search: bool = True) -> Demo:
+    """`features` are on from the start. A `peaceful` game has no task, no locks and no robots.
+
+    The `search` for the weapon is the paper's first phase. Without it the player starts armed, and is shown
+    the way.
+    """
     chosen = [name.lower() for name in features if name.lower() != "none"]
     if unknown := [name for name in chosen if name not in LABELS]:
         raise gp.InputError(f"--feature is {unknown[0]!r}; it must be none or one of {', '.join(LABELS)}.")
-    goal = "Find the weapon, fight past the robots, and clear the boss room."
-    game = partial(Fps, level=level, features=chosen, peaceful=peaceful)
+    goal = f"{'Find the weapon, fight' if search else 'Fight'} past the robots, and clear the boss room."
+    game = partial(Fps, level=level, features=chosen, peaceful=peaceful, search=search)
     return Demo("fps", level.name, "Look around." if peaceful else goal, _KEYS, game, Bot, True)

@@ -7,7 +7,7 @@ import numpy as np
 from demo_game.engine import Particles, Stage
 from demo_game.fps.poses import CYAN, muzzle
 from demo_game.fps.things import Shot, Thing, along, bearing, heading
-from demo_game.fps.world import World
+from demo_game.fps.world import PHASES, World
 
 _FANFARES = {"battle": "reward", "boss": "alarm", "won": "won", "lost": "lost"}
 
@@ -17,7 +17,7 @@ class Effects:
 
     def __init__(self, stage: Stage, particles: Particles, world: World) -> None:
         self._sound, self._particles, self._world = stage.sound, particles, world
-        self._beam, self._phase, self._hurt_at = world.beam, "search", world.player.hurt_at
+        self._beam, self._phase, self._hurt_at = world.beam, PHASES[world.phase], world.player.hurt_at
         self._active: set[Thing] = set()
         particles.clear()
 

@@ -95,6 +95,13 @@ class Floorplan:
             self._routes[goal, phase] = following
         return self._routes[goal, phase]
 
+    def way(self, start: Cell, goal: Cell, phase: int) -> list[Cell]:
+        """The cells from `start` to `goal`, or only `start` if there is no way."""
+        following, cells = self.routes(goal, phase), [start]
+        while following.get(cells[-1], cells[-1]) != cells[-1]:
+            cells.append(following[cells[-1]])
+        return cells
+
     def waypoint(self, x: float, z: float, goal: Cell, phase: int) -> tuple[float, float]:
         """Where to walk now: the furthest of the next cells on the way that is in plain sight."""
         following = self.routes(goal, phase)

@@ -8,14 +8,14 @@ import numpy as np
 
 import gazeplug as gp
 from demo_game.engine import Camera, Ending, Input, Particles, Stage
-from demo_game.engine.panels import ACCENT, WARNING, notice
-from demo_game.fps import gaze
+from demo_game.engine.canvas import WHITE
+from demo_game.engine.panels import WARNING, gaze_colour, notice
+from demo_game.fps import gaze, guide
 from demo_game.fps.culling import FAR
 from demo_game.fps.effects import Effects
 from demo_game.fps.hud import Hud
 from demo_game.fps.lens import Lens
 from demo_game.fps.level import Level
-from demo_game.fps.overlay import ImportanceOverlay
 from demo_game.fps.robots import WATCHED, Robot
 from demo_game.fps.scene import Scene
 from demo_game.fps.things import BACKGROUND, HUD, Thing, along, heading
@@ -26,19 +26,25 @@ MOUSE = 0.0022
 """Radians for each pixel that the mouse moves."""
 _KEY_TURN, _EDGE = 2.2, 0.2
 _LIST_SECONDS = 7.0  # for which the features are listed, at the start and after a change
+_ADVICE_SECONDS, _RADAR_SECONDS = 25.0, 60.0
 
 
 class Fps:
     """The game as the engine's loop plays it. `features` are the names in `gaze.FEATURES` that are on."""
 
     def __init__(
-        self, stage: Stage, level: Level, features: Iterable[str] = (), peaceful: bool = False
+        self,
+        stage: Stage,
+        level: Level,
+        features: Iterable[str] = (),
+        peaceful: bool = False,
+        search: bool = True,
     ) -> None:
         self.features = set(features)
         self.stage, self._level, self._peaceful = stage, level, peaceful
+        self._search = search
         self.scene = Scene(stage.ctx, stage.target, level)
         self._particles = Particles(stage.ctx, stage.target, stage.options.seed)
-        self._overlay = ImportanceOverlay(stage.ctx, stage.target)
         self._lens = Lens(stage.ctx, stage.target)
         self._known: dict[int, Thing] = {}
         for tag, id in BACKGROUND.items():
@@ -48,7 +54,7 @@ class Fps:
         self.restart()
 
     def restart(self) -> None:
-        self.world = World(self._level, self.stage.options.seed, peaceful=self._peaceful)
+        self.world = World(self._level, self.stage.options.seed, peaceful=self._peaceful, search=self._search)
         self.hud = Hud(self.stage.canvas)
         self._effects = Effects(self.stage, self._particles, self.world)
         self._focus, self._lean, self._dioptres = gp.Focus(0.0), (0.0, 0.0), 0.15
@@ -90,6 +96,8 @@ class Fps:
         world.step(dt, controls)
         if world.beam is not beam:
             self._shots, self._hits = self._shots + 1, self._hits + (world.beam.robot is not None)
+            if world.beam.robot and controls.aim:
+                self.stage.comparison.hit(world.beam.robot, focus)
             # A shot aimed by the hook's own answer is no evidence of where the player looked.
             if world.beam.robot in world.things and controls.aim is None:
                 self.stage.hook.hint(world.beam.robot)
@@ -97,10 +105,12 @@ class Fps:
         self._notice(focus)
         self._effects.update(dt, self.phase)
         self._dioptres = gaze.refocus(self._dioptres, focus, dt)
-        self.hud.update(dt, world, focus, "fade" in self.features)
         size = self.stage.target.size
         self._lean = gaze.lean(self._lean, focus, size, dt) if "lean" in self.features else (0.0, 0.0)
         self.camera: Camera = self._camera(size)
+        self._guided = world.armed and not self._search and guide.is_needed(world, self.camera)
+        is_new = not self._search and world.time < _RADAR_SECONDS
+        self.hud.update(dt, world, focus, "fade" in self.features, keep_radar=self._guided or is_new)
 
     def draw(self) -> None:
         if self.camera.size != self.stage.target.size:  # resized in a pause
@@ -119,13 +129,17 @@ class Fps:
             self.hud.draw(world, ids=False)
             canvas.flush()
         if "importance" in self.features:
-            self._overlay.draw(focus)
+            self.stage.display.use_output()
+            self.stage.hook.draw_overlay("importance")
+        if self._guided:
+            guide.draw(canvas, world, self.camera, self.stage.hook.view)
         self.hud.draw_wound(world)
         aim = gaze.aim(focus, world, self.camera) if "aim" in self.features else None
         direction = aim or heading(world.player.yaw, world.player.pitch)
         pixel = self.camera.project(along(world.player.eye, direction, 1))[0][0]
         locked = aim is not None and any(robot.id == focus.object for robot in world.robots)
-        self.hud.draw_crosshair(world, *canvas.from_frame(pixel), locked)
+        colour = gaze_colour(self.stage.hook.method)
+        self.hud.draw_crosshair(world, *canvas.from_frame(pixel), locked, colour if aim else WHITE)
         thing = world.things.get(focus.object or 0)
         if aim and thing and not (thing is world.weapon and world.armed):
             self.hud.draw_name(thing, *canvas.from_frame(pixel))
@@ -134,10 +148,10 @@ class Fps:
             if depth > 0:
                 canvas.text(*canvas.from_frame(top), "!", 54, WARNING, "centre")
         if focus.point and aim is None and self.features & {"detail", "importance"}:
-            canvas.ring(*canvas.from_frame(focus.point), 16, 2, (*ACCENT, 0.7))
-        if world.time < _LIST_SECONDS:
-            turn = "point near a side to turn" if self.stage.options.mouse_is_eyes else "the mouse turns"
-            notice(canvas, 610, f"W A S D walk  ·  {turn}  ·  a click shoots", (1, 1, 1))
+            canvas.ring(*canvas.from_frame(focus.point), 16, 2, (*colour, 0.7))
+        if world.time < _ADVICE_SECONDS:
+            for row, line in enumerate(self._advice()):
+                notice(canvas, 636 + 32 * row, line, WHITE)
         if world.time < self._list_until:
             self.hud.draw_features(self.features, focus.state != "predicted", self.scene.triangles)
 
@@ -156,6 +170,18 @@ class Fps:
         rows = {name.replace("_", " ").capitalize(): str(value) for name, value in self.score().items()}
         del rows["Phase"]
         return Ending(won, "You won" if won else "The robots won", self._level.name, rows)
+
+    def _advice(self) -> list[str]:
+        options = self.stage.options
+        turn = "point near a side to turn" if options.mouse_is_eyes else "the mouse turns"
+        moving = f"W A S D walk  ·  {turn}"
+        if self._guided:
+            return ["Follow the arrows to the next robot", moving]
+        if not self.world.armed:
+            return [moving]
+        if "aim" in self.features and self.stage.hook.source:
+            return [f"{options.look_at} a robot and click: the shot goes to the crosshair", moving]
+        return ["Turn to a robot and click", moving]
 
     def _steering(self, input: Input) -> float:
         """From -1 to 1. A pointer that is the eyes turns the view at either side, clear of the HUD."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 
 import gazeplug as gp
 from demo_game.engine import Canvas, font
+from demo_game.engine.canvas import Colour
 from demo_game.engine.panels import ACCENT, DIM, GREEN, NIGHT, RED, WARNING
 from demo_game.fps import gaze
 from demo_game.fps.things import HUD, Thing, bearing
@@ -40,7 +41,7 @@ class Hud:
         width = self._canvas.width
         return {"health": (154, 662), "objective": (width / 2, 42), "radar": (width - 92, 92)}
 
-    def update(self, dt: float, world: World, focus: gp.Focus, fading: bool) -> None:
+    def update(self, dt: float, world: World, focus: gp.Focus, fading: bool, keep_radar: bool) -> None:
         objective, self._objective = self._objective, _objective(world)
         if objective != self._objective:
             self._read = 0.0
@@ -48,6 +49,7 @@ class Hud:
         news = {
             "health": world.time - world.player.hurt_at < 0.5 or world.player.health < 30,
             "objective": self._read < _READING_SECONDS,
+            "radar": keep_radar,
         }
         for name, id in HUD.items():
             shown = not fading or news.get(name)
@@ -87,13 +89,13 @@ class Hud:
         """Say what the hook takes the player to be looking at."""
         if name := _NAMES.get(thing.kind, thing.kind):
             width = 16 * font.set_line(name).width + 16
-            self._canvas.rect(x - width / 2, y + 22, width, 24, (*NIGHT, 0.6), 6)
-            self._canvas.text(x, y + 34, name, 16, ACCENT, "centre")
+            self._canvas.rect(x - width / 2, y + 46, width, 24, (*NIGHT, 0.6), 6)
+            self._canvas.text(x, y + 58, name, 16, ACCENT, "centre")
 
-    def draw_crosshair(self, world: World, x: float, y: float, locked: bool) -> None:
+    def draw_crosshair(self, world: World, x: float, y: float, locked: bool, colour: Colour) -> None:
         """The crosshair, which flashes on a hit and is ringed while a robot is looked at."""
         hit = world.beam.robot is not None and world.time - world.beam.time < 0.12
-        colour = RED if hit or locked else (1, 1, 1, 0.85)
+        colour = RED if hit else colour
         for left, top, width, height in ((-14, -1, 8, 2), (6, -1, 8, 2), (-1, -14, 2, 8), (-1, 6, 2, 8)):
             self._canvas.rect(x + left, y + top, width, height, colour)
         if hit or locked:
@@ -115,7 +117,7 @@ class Hud:
                 label, colour = f"{label}: needs a tracker", WARNING
             elif name in on and name == "detail":
                 label += f": {full - drawn:,} of {full:,} triangles saved"
-            self._canvas.rect(16, y - 10, 36 + 15 * font.set_line(label).width, 20, (*NIGHT, 0.5), 4)
+            self._canvas.rect(16, y - 10, 36 + 15 * font.set_line(label).width, 20, (*NIGHT, 0.8), 4)
             self._canvas.rect(16, y - 10, 20, 20, (*ACCENT, 0.9) if name in on else (*NIGHT, 0.6), 4)
             self._canvas.text(26, y, key.upper(), 14, NIGHT if name in on else DIM, "centre")
             self._canvas.text(44, y, label, 15, colour)

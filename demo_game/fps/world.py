@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from demo_game.fps.floorplan import Floorplan
-from demo_game.fps.level import Level, centre
+from demo_game.fps.level import Level, cell_at, centre
 from demo_game.fps.robots import Robot
 from demo_game.fps.things import BODIES, ID_LIMIT, Door, Shot, Thing, Vector, along, bearing, furnish, heading
 
@@ -19,6 +19,8 @@ _HEAL_AFTER, _HEAL_RATE = 4.0, 6.0
 _DOOR_RANGE, _DOOR_SECONDS = 3.4, 0.6
 _LONGEST_STEP = 0.05  # so that nothing jumps through a door
 _STEEPEST = 1.3
+_FIRST_GAP = 9.0  # metres
+_GRACE = 8.0  # seconds for which the robots that see a player start hold their fire
 
 
 class Controls(NamedTuple):
@@ -57,9 +59,12 @@ class Player:
 
 
 class World:
-    """One game. In a `peaceful` one all gates open, and the weapon stays where it is."""
+    """One game. In a `peaceful` one all gates open, and the weapon stays where it is.
 
-    def __init__(self, level: Level, seed: int = 0, *, peaceful: bool = False) -> None:
+    Without the `search`, the player starts armed, where the way from the weapon first meets a robot.
+    """
+
+    def __init__(self, level: Level, seed: int = 0, *, peaceful: bool = False, search: bool = True) -> None:
         self.level, self.peaceful = level, peaceful
         self.things = {thing.id: thing for thing in furnish(level)}
         self.plan = Floorplan(level, self.things.values())
@@ -74,6 +79,8 @@ class World:
         self.beam = Beam(-math.inf, (0.0, 0.0, 0.0), None)
         self._rng = random.Random(seed)
         self._ids = itertools.cycle(range(max(self.things) + 1, ID_LIMIT))
+        if not (search or peaceful):
+            self._skip_search()
 
     @property
     def armed(self) -> bool:
@@ -185,6 +192,21 @@ class World:
                 robot.reload = self._rng.uniform(1.0, 4.0)
                 self.robots.append(robot)
                 self.things[robot.id] = robot
+
+    def _skip_search(self) -> None:
+        player, weapon, plan = self.player, self.weapon, self.plan
+        self._begin(1)
+        start = cell_at(weapon.x, weapon.z)
+        ways = {robot: plan.way(start, cell_at(robot.x, robot.z), self.unlocked) for robot in self.robots}
+        first = min(ways, key=lambda robot: len(ways[robot]))
+        for cell in ways[first]:
+            player.x, player.z = weapon.x, weapon.z = centre(cell)
+            is_near = math.dist(player.eye, first.position) < _FIRST_GAP
+            if is_near and cell not in plan.doors and plan.sees(player.eye, first.position):
+                break
+        player.yaw = bearing(player.eye, first.position)[0]
+        for robot in self.robots:
+            robot.reload += _GRACE if plan.sees(player.eye, robot.position) else 0
 
     def goal(self) -> Thing:
         """What the player should go to now: the weapon, the nearest robot, or the last gate."""

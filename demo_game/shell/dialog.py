@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import gazeplug as gp
 from demo_game.engine import Input, Session, font
-from demo_game.engine.canvas import WHITE, Colour
+from demo_game.engine.canvas import WHITE, Box, Colour
 from demo_game.engine.input import Point
 from demo_game.engine.panels import ACCENT, DIM, NIGHT, WARNING, notice, paragraph
 from demo_game.shell.memory import Memory
 
-Box = tuple[float, float, float, float]
 BLINK = "blink"
 """What `frames` yields as pressed for a deliberate blink."""
 _DEGREES = 8.0, 4.0  # a button's width and height, where there is room
@@ -18,14 +17,17 @@ _ARROWS = {"left": -1, "right": 1, "up": -1j, "down": 1j}
 
 
 class Button(NamedTuple):
-    """`box` is x, y, width and height on the canvas. `dwell` is a factor on the player's dwell time."""
+    """`box` is x, y, width and height on the canvas.
+
+    `dwell` is a factor on the player's dwell time, or `None` if the hook has been told of the button already.
+    """
 
     name: str
     box: Box
     label: str
     detail: str = ""
     colour: Colour = WHITE
-    dwell: float = 1.0
+    dwell: float | None = 1.0
 
     @property
     def middle(self) -> complex:
@@ -45,6 +47,24 @@ def sized(session: Session, room: Box) -> Box:
         min(max(degrees * unit, 30 * degrees), side) for degrees, side in zip(_DEGREES, most, strict=True)
     )
     return x + (most[0] - width) / 2, y + (most[1] - height) / 2, width, height
+
+
+class Countdown:
+    """Lets a page go on by itself, unless the player touches a key or the mouse."""
+
+    def __init__(self, seconds: float, running: bool = True) -> None:
+        self.left = seconds
+        self.running = running
+        self._start: tuple[float, Point] | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.running and self.left <= 0
+
+    def update(self, time: float, input: Input) -> None:
+        self._start = ends, pointer = self._start or (time + self.left, input.pointer)
+        self.running &= not input.pressed and input.pointer == pointer
+        self.left = ends - time
 
 
 class Dialog:
@@ -93,6 +113,8 @@ class Dialog:
             session.forget_gaze()
 
     def _tell_hook(self, button: Button) -> None:
+        if button.dwell is None:
+            return
         objects, dwell = self._session.hook.objects, button.dwell * self._memory.dwell
         table = objects.table()
         if table.dwell[table.row(objects.id_of(button.name))] != dwell:
@@ -109,7 +131,11 @@ class Dialog:
         if chosen.name != self.chosen:
             self._session.sound.play("select")
         self.chosen, self._pointer = chosen.name, input.pointer
-        return chosen.name if clicked or "enter" in input.pressed else None
+        if not (clicked or "enter" in input.pressed):
+            return None
+        if self._session.tracker:
+            self._session.hook.hint(chosen.name)  # or the same look would press what comes in its place
+        return chosen.name
 
     def _by_gaze(self, buttons: list[Button], focus: gp.Focus) -> str | None:
         """Draw the progress and the markers, and return the button dwelt on."""
@@ -119,9 +145,8 @@ class Dialog:
         if focus.target in names:
             self._canvas.rect(*buttons[names.index(focus.target)].box, (*ACCENT, 0.1), 12)
         if focus.markers:
-            notice(self._canvas, 490, "Follow the dot that leaves your button", WARNING)
-        self._canvas.flush()
-        session.display.target.output.use()
+            notice(self._canvas, 490, session.options.follow_dot("in your button's colour"), WARNING)
+        session.display.use_output()
         session.hook.draw_feedback()
         for event in focus.events:
             if event.kind == "blink" or (event.kind == "dwell" and event.target in names):

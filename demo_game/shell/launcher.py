@@ -7,7 +7,7 @@ from demo_game.engine.backends import Window
 from demo_game.engine.display import Display
 from demo_game.engine.panels import ACCENT, DIM
 from demo_game.options import SIZE, Options
-from demo_game.shell.dialog import Button, Dialog
+from demo_game.shell.dialog import Button, Countdown, Dialog
 from demo_game.shell.memory import Memory
 from demo_game.shell.menu import COUNTDOWN
 from demo_game.ships import ARCADE
@@ -15,8 +15,11 @@ from demo_game.ships import ARCADE
 
 def choose_game() -> str | None:
     """The name of a command, or `None` to quit."""
-    with Display(Window("gazeplug", SIZE)) as display, Session(ARCADE, Options(), display=display) as session:
-        canvas, counting, pointer = display.canvas, True, None
+    with (
+        Display(Window("gazeplug", SIZE)) as display,
+        Session(ARCADE, Options(intro=False), display=display) as session,
+    ):
+        canvas, countdown = display.canvas, Countdown(COUNTDOWN)
 
         def draw() -> None:
             canvas.text(canvas.width / 2, 150, "GAZEPLUG", 84, ACCENT, "centre")
@@ -24,8 +27,8 @@ def choose_game() -> str | None:
             canvas.text(
                 canvas.width / 2, 560, "No eye tracker? A webcam or the mouse will do.", 20, DIM, "centre"
             )
-            if counting:
-                left = math.ceil(COUNTDOWN - session.played)
+            if countdown.running:
+                left = math.ceil(countdown.left)
                 canvas.text(canvas.width / 2, 698, f"Ships starts in {left} s", 20, ACCENT, "centre")
 
         def buttons() -> list[Button]:
@@ -38,9 +41,8 @@ def choose_game() -> str | None:
             ]
 
         for input, pressed in Dialog(session, Memory(), "ships", live=True).frames(buttons, draw):
-            pointer = pointer or input.pointer
-            counting &= not input.pressed and input.pointer == pointer
-            if counting and session.played > COUNTDOWN:
+            countdown.update(session.time, input)
+            if countdown.over:
                 return "ships"
             if pressed or "escape" in input.pressed:
                 return pressed

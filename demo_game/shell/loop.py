@@ -12,16 +12,21 @@ from demo_game.engine import Input, Session
 from demo_game.engine.panels import ACCENT, GREEN, NIGHT, WARNING, notice
 from demo_game.engine.target import save_picture
 from demo_game.options import METHODS
-from demo_game.shell import pages
+from demo_game.shell import interludes, pages
 from demo_game.shell.dialog import BLINK, Dialog
 from demo_game.shell.memory import Memory
 from demo_game.shell.menu import choose_source
-from demo_game.shell.tracker import calibrate
+from demo_game.shell.overlays import Overlays
+from demo_game.shell.tracker import absence, calibrate
 
-_HELP = {"M or 1 2 3": "method: raw, snap, fused", "O, F12": "debug overlay, screenshot"}
+_HELP = {
+    "U, J": "mark both points, how it works",
+    "M or 1 2 3": "method: raw, snap, fused",
+    "O, K, F12": "debug overlay, calibrate, screenshot",
+}
 _ACTIONS = {
     "tab": "correction", "m": "method", "1": "raw", "2": "snap", "3": "fused", "o": "overlay", "v": "sound",
-    "r": "restart", "c": "recentre", "k": "calibrate", "f12": "screenshot",
+    "r": "restart", "c": "recentre", "k": "calibrate", "f12": "screenshot", "u": "marks", "j": "step",
 }  # fmt: skip
 _PAUSE_KEYS = {"escape", "p", "h", "f1"}
 _METHODS = {"raw": "the tracker alone", "snap": "snapped to saliency", "fused": "corrected by gazeplug"}
@@ -40,15 +45,19 @@ class Shell:
         self.ended = False
         self.next_source: str | None = None
         self._session, self._memory = session, memory
-        self._overlay = session.options.overlay
+        self._overlays = Overlays(session)
         self._message, self._message_ends = "", 0.0
         self._attended = self._unfinished = 0.0  # when the player last looked, and the game was last on
 
     def begin(self) -> None:
         """A tracker is seldom where it was calibrated, so play starts with a dot to look at."""
+        session = self._session
         if self._memory.calibration:
             self._offer_memory()
-        elif self._session.tracker and not self._session.options.mouse_is_eyes:
+        elif session.options.mouse_is_eyes:
+            if session.options.intro:
+                interludes.explain_mouse(session, self._memory)
+        elif session.tracker:
             self._act("recentre")
 
     def frame(self, time: float, input: Input) -> None:
@@ -63,36 +72,25 @@ class Shell:
             self._attended = session.played
         if not game.over:
             self._unfinished = session.played
+        is_gone = session.played > self._attended + _PAUSE_AFTER[focus.presence]
         if input.pressed & _PAUSE_KEYS or session.played > self._unfinished + _AFTERMATH:
             self._pause()
-        elif session.played > self._attended + _PAUSE_AFTER[focus.presence] and not game.over:
-            self._pause(self._absence(focus))
+        elif not game.over and (is_gone or not session.hook.screen.active):
+            self._pause(absence(session, focus))
 
     def draw(self, focus: gp.Focus) -> None:
         """What is drawn once the hook has seen the frame."""
         session, canvas, source = self._session, self._session.display.canvas, self._session.source
         session.game.draw_feedback(focus)
-        if self._overlay:
-            canvas.flush()
-            session.display.target.output.use()
-            session.hook.draw_overlay()
+        self._overlays.draw(focus)
         status = f"{session.hook.method} · {source.name}" if source else "no tracker: gaze is predicted"
         status += " · recording" if session.recording else ""
+        status += " · J how it works · Esc for help"
         for shift, colour in ((1, NIGHT), (0, (0.8, 0.85, 0.92))):  # with a shadow, for bright floors
-            canvas.text(
-                canvas.width / 2 + shift, 708 + shift, f"{status} · Esc for help", 14, colour, "centre"
-            )
+            canvas.text(canvas.width / 2 + shift, 708 + shift, status, 14, colour, "centre")
         if session.time < self._message_ends:
             notice(canvas, 100, self._message, (1, 1, 1))
         canvas.flush()
-
-    def _absence(self, focus: gp.Focus) -> str:
-        session = self._session
-        if session.tracker and session.tracker.status.message:
-            return session.tracker.status.message
-        if session.options.mouse_is_eyes:
-            return "The pointer, which stands in for your eyes, left the window."
-        return "You looked away." if focus.presence == "away" else "The tracker does not see your eyes."
 
     def _pause(self, reason: str = "") -> None:
         session, game = self._session, self._session.game
@@ -101,7 +99,8 @@ class Shell:
             page = page._replace(lead=reason, lead_colour=WARNING)
         if game.over:
             won, title, lead, rows = game.ending()
-            page = pages.Page(title, lead, rows, GREEN if won else WARNING)
+            comparison = session.comparison.rows("simulated eye" if session.eye else "pointer")
+            page = pages.Page(title, lead, rows, GREEN if won else WARNING, comparison=comparison)
 
         def draw() -> None:
             fresh = session.time < self._message_ends
@@ -131,15 +130,21 @@ class Shell:
                 self._act(METHODS[(METHODS.index(hook.method) + 1) % len(METHODS)])
             case "raw" | "snap" | "fused":
                 hook.method = action
+                self._overlays.mark_briefly()
                 self._say(f"Gaze is {action}: {_METHODS[action]}")
             case "overlay":
-                self._overlay = not self._overlay
+                self._overlays.toggle_debug()
+            case "marks":
+                self._overlays.toggle_marks()
+            case "step":
+                self._overlays.next_step()
+            case "rest":
+                interludes.rest(session, self._memory)
             case "sound":
                 session.sound.muted = not session.sound.muted
                 self._say(f"Sound is {'off' if session.sound.muted else 'on'}")
             case "restart":
-                session.game.restart()
-                session.forget_gaze()
+                session.restart()
             case "recentre" | "calibrate" if session.tracker:
                 before = self._memory.calibration
                 self._say(calibrate(session.display, session.tracker, self._memory, action == "recentre"))

@@ -5,13 +5,14 @@ import re
 
 import gazeplug as gp
 from demo_game.engine import Session
+from demo_game.engine.canvas import Box
 from demo_game.engine.panels import ACCENT, DIM, GREEN, WARNING, paragraph
-from demo_game.shell.dialog import Box, Button, Dialog, sized
+from demo_game.shell.dialog import Button, Countdown, Dialog, sized
 from demo_game.shell.memory import Memory
 from demo_game.shell.pages import choose_options
 
 _SOURCES = {  # the label, what it is, and for a device that can be searched for, what to do if it is missing
-    "mouse": ("Mouse", "The pointer stands in for your eyes, with a tracker's errors", ""),
+    "mouse": ("Mouse", "The pointer is your eye, made inaccurate on purpose", ""),
     "simulated": ("Watch", "A simulated player plays", ""),
     "none": ("No tracker", "The game predicts where you look", ""),
     "webcam": (
@@ -35,8 +36,8 @@ def choose_source(session: Session, memory: Memory, complaint: str = "", first: 
     """
     canvas, found, search = session.display.canvas, list[str](), gp.find_sources()
     dialog = Dialog(session, memory, _kind(memory.source), live=first)
-    counting, left, searched = first and not complaint, COUNTDOWN, -math.inf
-    began = pointer = None
+    countdown = Countdown(COUNTDOWN, running=first and not complaint)
+    searched = -math.inf
 
     def draw() -> None:
         middle = canvas.width / 2
@@ -46,8 +47,10 @@ def choose_source(session: Session, memory: Memory, complaint: str = "", first: 
         else:
             canvas.text(middle, 94, session.demo.goal, 22, align="centre")
             canvas.text(middle, 126, "WHERE DOES YOUR GAZE COME FROM?", 14, DIM, "centre")
-        foot = f"Starting in {math.ceil(left)} s" if counting else "Arrows choose  ·  Enter starts"
-        canvas.text(middle, 698, foot, 20, ACCENT if counting else DIM, "centre")
+        if countdown.running:
+            canvas.text(middle, 698, f"Starting in {math.ceil(countdown.left)} s", 20, ACCENT, "centre")
+        else:
+            canvas.text(middle, 698, "Arrows choose  ·  Enter starts", 20, DIM, "centre")
 
     def buttons() -> list[Button]:
         leave = Button("leave", _tile(session, 11), "Quit" if first else "Back", "Esc")
@@ -55,15 +58,13 @@ def choose_source(session: Session, memory: Memory, complaint: str = "", first: 
         return [*_source_buttons(session, found), *[options] * first, leave]
 
     for input, pressed in dialog.frames(buttons, draw):
-        began, pointer = began or session.time, pointer or input.pointer
-        counting &= not input.pressed and input.pointer == pointer
-        left = began + COUNTDOWN - session.time
+        countdown.update(session.time, input)
         if search.done() and session.time > searched + _SEARCH_EVERY:
             found = sorted(search.result(), key=lambda name: name != memory.source)
             search, searched = gp.find_sources(), session.time
-            if counting and not memory.source:  # a camera is switched on only when asked for
+            if countdown.running and not memory.source:  # a camera is switched on only when asked for
                 dialog.chosen = next((name for name in found if _kind(name) != "webcam"), dialog.chosen)
-        if "space" in input.pressed or (counting and left <= 0):
+        if "space" in input.pressed or countdown.over:
             pressed = dialog.chosen
         if pressed == "leave" or "escape" in input.pressed:
             break
@@ -71,7 +72,7 @@ def choose_source(session: Session, memory: Memory, complaint: str = "", first: 
             choose_options(session, memory, playing=False)
         elif pressed in _SOURCES:
             names = [name for name in found if _kind(name) == pressed]
-            if counting or not names[1:]:
+            if countdown.running or not names[1:]:
                 return next((name for name in (*names, memory.source) if _kind(name) == pressed), pressed)
             if name := _choose_camera(session, memory, sorted(names), first):
                 return name

@@ -1,16 +1,20 @@
 """Pages with a panel of text and large buttons round it: pause, results, options and questions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import gazeplug as gp
 from demo_game.engine import Session, font
-from demo_game.engine.canvas import WHITE, Colour
-from demo_game.engine.panels import ACCENT, DIM, GREEN, WARNING, paragraph
-from demo_game.shell.dialog import Box, Button, Dialog, sized
+from demo_game.engine.canvas import WHITE, Box, Colour
+from demo_game.engine.comparison import Row
+from demo_game.engine.panels import ACCENT, DIM, GAZEPLUG, GREEN, TRACKER, WARNING, paragraph
+from demo_game.shell.dialog import Button, Dialog, sized
 from demo_game.shell.memory import DWELL_TIMES, Memory
 
 _PANEL, _FOOT, _MARGIN = 560, 470, 20
+_NAME_COLOURS = {"tracker": TRACKER, "gazeplug": GAZEPLUG}
+_CAVEAT = "Both come from the same gaze. gazeplug did the aiming, so the hits favour it."
+REST_PLACE = 1, 2
 
 
 class Page(NamedTuple):
@@ -21,6 +25,7 @@ class Page(NamedTuple):
     rows: Mapping[str, str]
     colour: Colour = ACCENT
     lead_colour: Colour = WHITE
+    comparison: Sequence[Row] = ()
 
 
 def draw_page(session: Session, page: Page) -> None:
@@ -31,7 +36,9 @@ def draw_page(session: Session, page: Page) -> None:
     canvas.rect(middle - _PANEL / 2, _MARGIN, _PANEL, _FOOT - _MARGIN, fill, 14, objects.id_of("panel"))
     canvas.rect(middle - 240, _MARGIN, 480, 3, page.colour)
     canvas.text(middle, 62, page.title, 40, page.colour, "centre")
-    top, foot = paragraph(canvas, middle, 106, _PANEL - 50, page.lead, 18, page.lead_colour), _FOOT - 14
+    top, foot = paragraph(canvas, middle, 106, _PANEL - 50, page.lead, 18, page.lead_colour), _FOOT - 14.0
+    if page.comparison:
+        foot = _draw_comparison(session, page.comparison)
     pitch = min((foot - top) / len(page.rows), 46)
     left, right = (
         max(font.set_line(text).width for text in column) for column in zip(*page.rows.items(), strict=True)
@@ -40,11 +47,25 @@ def draw_page(session: Session, page: Page) -> None:
     split = middle + (left - right) * size / 2
     for row, (name, value) in enumerate(page.rows.items()):
         y = (top + foot) / 2 + (row - (len(page.rows) - 1) / 2) * pitch
-        canvas.text(split - 12, y, name, size, DIM, "right")
+        canvas.text(split - 12, y, name, size, _NAME_COLOURS.get(name, DIM), "right")
         canvas.text(split + 12, y, value, size)
 
 
-def _place(session: Session, side: int, row: int = 2) -> Box:
+def _draw_comparison(session: Session, rows: Sequence[Row]) -> float:
+    """At the foot of the panel. Returns its top."""
+    canvas = session.display.canvas
+    middle, top = canvas.width / 2, _FOOT - 76 - 28 * len(rows)
+    canvas.rect(middle - 255, top, 510, 1, (*DIM, 0.4))
+    for number, row in enumerate([Row("", *_NAME_COLOURS), *rows]):
+        y = top + 22 + 28 * number
+        canvas.text(middle - 255, y, row.name, 17, DIM)
+        canvas.text(middle + 105, y, row.tracker, 20, TRACKER, "centre")
+        canvas.text(middle + 210, y, row.gazeplug, 20, GAZEPLUG, "centre")
+    canvas.text(middle, _FOOT - 22, _CAVEAT, 14, DIM, "centre")
+    return top - 6
+
+
+def place(session: Session, side: int, row: int = 2) -> Box:
     """One of three rows to the left (-1) or right (1) of the panel, or the place under it (0)."""
     middle = session.display.canvas.width / 2
     width = middle - _PANEL / 2 - 3 * _MARGIN if side else _PANEL
@@ -53,23 +74,24 @@ def _place(session: Session, side: int, row: int = 2) -> Box:
 
 
 def pause_buttons(session: Session) -> list[Button]:
-    main = _place(session, 0)
+    main = place(session, 0)
     shown = [
         Button("restart", main, "Play again", "R")
         if session.game.over
         else Button("resume", main, "Resume", "Esc"),
-        Button("options", _place(session, 1, 0), "Options"),
-        Button("quit", _place(session, 1, 1), "Quit", "X", dwell=2.5),
+        Button("options", place(session, 1, 0), "Options"),
+        Button("quit", place(session, 1, 1), "Quit", "X", dwell=2.5),
     ]
     if session.tracker:
         shown.append(
-            Button("recentre", _place(session, -1, 0), "Recentre", "C, or shut your eyes for a second")
+            Button("recentre", place(session, -1, 0), "Recentre", "C, or shut your eyes for a second")
         )
+        shown.append(Button("rest", place(session, *REST_PLACE), "Rest", "Look around, and press nothing"))
     if session.source:
         label = f"Gaze: {session.hook.method}"
-        shown.append(Button("correction", _place(session, -1, 1), label, "Tab switches raw and fused"))
+        shown.append(Button("correction", place(session, -1, 1), label, "Tab switches raw and fused"))
     if not session.game.over:
-        shown.append(Button("restart", _place(session, -1, 2), "Restart", "R", dwell=2.0))
+        shown.append(Button("restart", place(session, -1, 2), "Restart", "R", dwell=2.0))
     return shown
 
 
@@ -83,22 +105,22 @@ def choose_options(session: Session, memory: Memory, playing: bool) -> str | Non
             "on" if each else "off" for each in (backend.fullscreen, not session.sound.muted)
         )
         remember = Button(
-            "remember", _place(session, 1, 0), "Remember me: off", "Keep my calibration here", dwell=2
+            "remember", place(session, 1, 0), "Remember me: off", "Keep my calibration here", dwell=2
         )
         shown = [
-            Button("back", _place(session, 0), "Back", "Esc"),
-            Button("dwell", _place(session, -1, 0), f"Dwell time: {memory.dwell} s"),
-            Button("fullscreen", _place(session, -1, 1), f"Full screen: {fullscreen}"),
+            Button("back", place(session, 0), "Back", "Esc"),
+            Button("dwell", place(session, -1, 0), f"Dwell time: {memory.dwell} s"),
+            Button("fullscreen", place(session, -1, 1), f"Full screen: {fullscreen}"),
             remember._replace(label="Remember me: on", detail="Press to delete what is stored", colour=GREEN)
             if memory.on
             else remember,
         ]
         if playing:
-            shown.append(Button("sound", _place(session, -1, 2), f"Sound: {sound}"))
+            shown.append(Button("sound", place(session, -1, 2), f"Sound: {sound}"))
         if playing and session.tracker:
-            shown.append(Button("calibrate", _place(session, 1, 1), "Calibrate", dwell=2.0))
+            shown.append(Button("calibrate", place(session, 1, 1), "Calibrate", dwell=2.0))
         if playing and not session.recording:  # a recording holds one tracker
-            shown.append(Button("source", _place(session, 1, 2), "Change tracker"))
+            shown.append(Button("source", place(session, 1, 2), "Change tracker"))
         return shown
 
     def draw() -> None:
@@ -125,8 +147,8 @@ def offer_memory(session: Session, memory: Memory) -> str:
 
     def buttons() -> list[Button]:
         return [
-            Button("later", _place(session, -1, 1), "Not now", "Esc"),
-            Button("remember", _place(session, 1, 1), "Remember me", dwell=2.0),
+            Button("later", place(session, -1, 1), "Not now", "Esc"),
+            Button("remember", place(session, 1, 1), "Remember me", dwell=2.0),
         ]
 
     for input, pressed in Dialog(session, memory, "later").frames(buttons, lambda: draw_page(session, page)):

@@ -75,7 +75,7 @@ def _in_window(
     while not display.backend.closing:
         display.release_unused()
         if name is None:
-            backdrop = replace(options, source="simulated", record=None)
+            backdrop = replace(options, source="simulated", record=None, intro=False)
             with Session(demo, backdrop, importance, display=display) as session:
                 name = choose_source(session, memory, complaint, first=True)
             del session

@@ -1,21 +1,16 @@
 """The crosshair of both modes."""
 
 import gazeplug as gp
-from demo_game.engine import Canvas
-from demo_game.engine.panels import GREEN
+from demo_game.engine import Stage
+from demo_game.engine.panels import gaze_colour
+
+_ARMS = (-19, -1, 8, 2), (11, -1, 8, 2), (-1, -19, 2, 8), (-1, 11, 2, 8)
 
 
-def draw_gaze(canvas: Canvas, focus: gp.Focus, firing: bool) -> None:
-    """A faint dot for the tracker's point, and a crosshair for the corrected one."""
-    if focus.raw:
-        canvas.ring(*canvas.from_frame(focus.raw), 3, 3, (1, 1, 1, 0.35))
+def draw_crosshair(stage: Stage, focus: gp.Focus, firing: bool = False) -> None:
     if focus.point:
+        canvas, colour = stage.canvas, gaze_colour(stage.hook.method)
         x, y = canvas.from_frame(focus.point)
-        canvas.ring(x, y, 16 if firing else 8, 5 if firing else 1.5, GREEN)
-        for dx, dy, width, height in (
-            (-15, -0.75, 8, 1.5),
-            (7, -0.75, 8, 1.5),
-            (-0.75, -15, 1.5, 8),
-            (-0.75, 7, 1.5, 8),
-        ):
-            canvas.rect(x + dx, y + dy, width, height, GREEN)
+        canvas.ring(x, y, 18 if firing else 12, 5 if firing else 2, colour)
+        for left, top, width, height in _ARMS:
+            canvas.rect(x + left, y + top, width, height, colour)

@@ -29,4 +29,4 @@ def _paint_upright(surface: NDArray[np.uint8], sprite: Sprite) -> None:
         over = Image.fromarray(sprite.picture).resize((right - left, bottom - top), Image.Resampling.BILINEAR)
         blended = Image.fromarray(under)
         blended.paste(over, (min(left, 0), min(top, 0)), over)
-        under[:] = blended
+        under[:] = np.asarray(blended)

@@ -1,6 +1,7 @@
 import pytest
 
 from demo_game.engine import backends
+from tests.demo.scripted import run  # noqa: F401
 
 
 @pytest.fixture

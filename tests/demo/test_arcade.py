@@ -24,7 +24,8 @@ def run(battle, until, shoot=()):
 def test_shots_that_are_not_stopped_bring_the_shield_down():
     battle = Battle(0)
     news = run(battle, lambda: battle.shield <= 0)
-    assert battle.wave == 1 and [each.what for each in news].count("breach") == SHIELD
+    what = [each.what for each in news]
+    assert battle.wave == 1 and what.count("breach") == SHIELD + what.count("repair")
     battle = Battle(0)
     run(battle, lambda: battle.time > 40, shoot=["shot"])
     assert battle.shield == SHIELD and battle.shots > 20
@@ -60,7 +61,9 @@ def test_quick_kills_multiply_the_score_and_a_wait_ends_the_combo():
 
 
 def test_the_flagship_falls_only_to_its_cores_and_each_dwell_is_a_hit():
-    with Session(ARCADE, Options(source="push", size=SMALL), tracker=gp.PushSource(accuracy=0.3)) as session:
+    with Session(
+        ARCADE, Options(source="push", size=SMALL, intro=False), tracker=gp.PushSource(accuracy=0.3)
+    ) as session:
         battle = session.game.battle
         run(battle, lambda: battle.wave == 3, shoot=["enemy"])
         run(battle, lambda: battle.tagged("armour") and battle.tagged("armour")[0].age > 2.5, shoot=["shot"])

@@ -4,126 +4,15 @@ import ctypes
 import json
 import math
 from concurrent.futures import Future
-from itertools import chain
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
 import gazeplug as gp
 from demo_game.cli import main
-from demo_game.engine import Canvas, Input, Session
-from demo_game.engine.backends import Headless
 from demo_game.shell import launcher, menu, play, tracker
-from demo_game.shell.dialog import Dialog
 from demo_game.shell.memory import Memory
-
-SIZE = (256, 144)
-
-
-class Tracker(gp.Source):
-    """A perfect tracker, which sees wherever `point` is."""
-
-    name, realtime = "gazepoint", False
-
-    def __init__(self):
-        super().__init__(accuracy=0.5)
-        self.point, self.status = (128, 40), gp.Status("tracking")
-
-    def poll(self, now, layout):
-        if self.status.state == "tracking":
-            self.emit(now, *np.add(self.point, 0.3 * math.sin(1000 * now)))
-
-
-class Player(Headless):
-    """A window whose input comes from a generator. `words` and `buttons` are what the last frame showed."""
-
-    def __init__(self, script):
-        super().__init__(SIZE)
-        self.words, self.buttons, self.session, self.tracker = [], {}, None, Tracker()
-        self.pointer, self.closed, self.script = (0, 0), False, script(self)
-
-    def recentre(self):
-        """Look at the dot with which play starts."""
-        self.tracker.point = (128, 72)
-        yield from self.until("Recentred")
-        self.tracker.point = (128, 40)
-
-    def poll(self):
-        keys = next(self.script, "end")
-        if keys == "end":
-            self.closing = True
-        self.words, self.buttons = [], {}
-        self.time += 0.1
-        return self.time, Input(pressed={keys} - {None}, pointer=self.pointer)
-
-    def close(self):
-        self.closed = True
-        super().close()
-
-    def shows(self, words):
-        return words in " ".join(self.words)
-
-    def wait(self, seconds):
-        yield from [None] * round(10 * seconds)
-
-    def until(self, words, seconds=5):
-        for _ in self.wait(seconds):
-            yield
-            if self.shows(words):
-                return
-        raise AssertionError(f"{words!r} is not among {self.words}")
-
-    def place(self, name):
-        middle = self.buttons[name].middle * SIZE[1] / 720
-        return middle.real, middle.imag
-
-    def click(self, name):
-        self.pointer = self.place(name)
-        yield "mouse_left"
-
-    def dwell(self, name):
-        """Look at a button until the screen changes."""
-        self.tracker.point, before = self.place(name), self.buttons
-        for _ in self.wait(4):
-            yield
-            if self.buttons != before:
-                self.tracker.point = (128, 40)
-                return
-        raise AssertionError(f"{name} was not pressed")
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """Runs `gazeplug-demo` with a script at the controls, and returns the score."""
-    players, found = [], Future()
-    found.set_result(["gazepoint"])
-
-    def spy(owner, name, note):
-        original = getattr(owner, name)
-        monkeypatch.setattr(owner, name, lambda *a, **k: (note(players[-1], *a), original(*a, **k))[1])
-
-    spy(Canvas, "text", lambda player, *arguments: player.words.append(arguments[3]))
-    spy(Dialog, "_draw", lambda player, _, button: player.buttons.update({button.name: button}))
-    spy(Session, "step", lambda player, session, *_: setattr(player, "session", session))
-    monkeypatch.setattr(gp, "find_sources", lambda: found)
-    monkeypatch.setattr(gp, "open_source", lambda name: players[-1].tracker)
-    monkeypatch.setattr(play.Sound, "__enter__", lambda self: self)
-
-    def run(script, arguments="ships --source gazepoint"):
-        if "--source" in arguments:
-            script = lambda player, rest=script: chain(player.recentre(), rest(player))  # noqa: E731
-        monkeypatch.setattr(play, "Window", lambda *_: players.append(Player(script)) or players[-1])
-        with pytest.raises(SystemExit, match="0"):
-            main([*arguments.split(), "--json"])
-        assert next(players[-1].script, "end") == "end", "it ended early"
-        return json.loads(capsys.readouterr().out or "null")
-
-    return run
-
-
-def stored():
-    return sorted(path.name for path in gp.config_folder().rglob("*") if path.is_file())
+from tests.demo.scripted import Player, Tracker, stored
 
 
 def test_the_menu_says_what_is_there_and_starts_by_itself(run, monkeypatch):
@@ -416,3 +305,83 @@ def test_with_no_command_a_window_offers_both_games(monkeypatch):
     with pytest.raises(SystemExit, match="0"):
         main([])
     assert demos == ["fps"]
+
+
+@pytest.mark.parametrize("by", ["mouse_left", "enter"])
+@pytest.mark.parametrize("hinted", [True, False])
+def test_a_press_by_hand_uses_up_the_look_so_options_does_not_go_on_to_store_a_file(
+    run, by, hinted, monkeypatch
+):
+    if not hinted:  # the control: the same look does press what comes in its place
+        monkeypatch.setattr(gp.GazeHook, "hint", lambda *_: None)
+
+    def script(player):
+        yield from ("escape", None)
+        player.tracker.point = player.pointer = player.place("options")
+        yield from player.wait(0.5)
+        yield by
+        yield from player.until("Remember me: off", 0.3)
+        assert player.place("remember") == player.pointer
+        yield from player.wait(5.5)
+
+    run(script)
+    assert stored() == ([] if hinted else ["demo-player.json"])
+
+
+def test_a_player_rests_and_wakes_by_eye(run):
+    def script(player):
+        yield from ("escape", None)
+        others = player.place("quit"), player.place("resume")
+        yield from player.dwell("rest")
+        yield from player.until("Resting", 0.3)
+        assert player.session.hook.resting
+        for point, seconds in (
+            *((each, 3) for each in others),
+            (player.place("wake"), 1.5),
+            ((128, 40), 1.5),
+        ):
+            player.tracker.point = point
+            yield from player.wait(seconds)
+        assert player.shows("Resting")
+        yield from player.dwell("wake")
+        yield from player.until("Paused", 0.3)
+        assert not player.session.hook.resting
+        yield from player.dwell("resume")
+
+    run(script)
+
+
+@pytest.mark.parametrize("source", ["gazepoint", "simulated"])
+def test_a_window_that_is_not_in_front_pauses_and_says_so(run, source):
+    def script(player):
+        yield from player.wait(0.3)
+        player.screen.active = False
+        yield from player.until("Paused The window was hidden, or another program had the focus.", 0.3)
+
+    run(script, f"ships --source {source}")
+
+
+@pytest.mark.parametrize("key", ["enter", None])
+def test_a_webcam_that_has_moved_says_so_and_is_calibrated_again_even_without_hands(run, key, monkeypatch):
+    monkeypatch.setattr(tracker, "PATIENCE", 1.0)
+    monkeypatch.setattr(gp, "Calibration", _Quick)
+    monkeypatch.setattr(Tracker, "name", "webcam")
+
+    def script(player):
+        camera = player.tracker
+        camera.status = gp.Status("connecting", "Your head is far from where it was.")
+        yield from player.wait(1.5)
+        assert player.shows("far from where it was. Enter calibrates again.") and not player.shows(
+            "by itself"
+        )
+        if not key:
+            camera.head = (0, 0, 600, 0, 0, 0)
+            yield from player.until("starts by itself", 0.3)
+        yield key
+        yield from player.wait(1.2)
+        camera.status = gp.Status("tracking")
+        for _ in player.until("Remember me?", 15):
+            camera.point = _Quick.dot or (128, 72)
+            yield
+
+    run(script, "ships --source webcam")

@@ -11,7 +11,7 @@ import gazeplug as gp
 from tests.demo.xwindow import demo_window
 
 pytestmark = pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")
-SMALL = ("--size", 640, 360, "--background", "black")
+SMALL = ("--size", 640, 360, "--background", "black", "--no-intro")
 
 
 def red(picture):

@@ -146,7 +146,7 @@ def test_detail_by_attention_saves_triangles():
 
 
 def test_with_no_tracker_the_bundled_map_predicts_the_robot_and_the_overlay_shows_it():
-    with start(source="none", features=["importance"]) as session:
+    with start(source="none", features=["importance"], size=(640, 360)) as session:  # room for the legend
         game = session.game
         arm(game.world)
         robot = game.world.robots[0]
@@ -156,7 +156,7 @@ def test_with_no_tracker_the_bundled_map_predicts_the_robot_and_the_overlay_show
             game.world.player.yaw += 0.2
             focus = watch(session)
         assert (focus.state, focus.object, focus.events) == ("predicted", robot.id, ())
-        under = ids(session).reshape(180, 320)[::-1]
+        under = ids(session).reshape(360, 640)[::-1]
         game.draw_feedback(focus)
         grey = np.asarray(session.display.target.picture().convert("L"))
         assert grey[under == robot.id].mean() > 175 and np.median(grey[under == BACKGROUND["wall"]]) < 77
@@ -183,6 +183,7 @@ def test_the_lens_is_sharp_at_the_depth_looked_at_and_blurs_the_rest():
 
     with start(load_level("foundry"), ["blur"], size=(640, 360)) as session:
         game, target = session.game, session.display.target
+        game.world.time = 30  # the advice at the foot of the frame has gone
         watch(session)
         depth = np.frombuffer(target.depth.read(), "f4").reshape(360, 640)[::-1]
         far, near = (300, 150, 340, 190), (300, 315, 340, 355)
@@ -218,7 +219,7 @@ def test_a_headless_game_reports_its_progress_and_stops_in_time(tmp_path, monkey
     with pytest.raises(SystemExit):
         main(["fps", "--headless", "--json", "--picture", str(tmp_path / "a.png")])
     out, err = capsys.readouterr()
-    assert err.count("s played: search") == 7 and "--seconds" in err
+    assert err.count("s played: battle") == 7 and "--seconds" in err
     assert json.loads(out)["seconds"] < 1 and Image.open(tmp_path / "a.png").size == (1280, 720)
 
 
@@ -261,7 +262,7 @@ def test_the_command_repeats_exactly(tmp_path, capsys):
     for name in ("a.png", "b.png"):
         with pytest.raises(SystemExit):
             main([*command, "--picture", str(tmp_path / name)])
-        assert json.loads(capsys.readouterr().out)["phase"] == "search"
+        assert json.loads(capsys.readouterr().out)["phase"] == "battle"
         pictures.append((tmp_path / name).read_bytes())
     assert pictures[0] == pictures[1]
 

@@ -9,7 +9,8 @@ from demo_game.ships.models import CORES
 
 SHIELD, BOSS_EVERY, COMBO_SECONDS, BREAK = 5, 3, 2.5, 2.5
 _SQUAD = 4
-_HARDER = 0.9  # each wave multiplies the enemies' delays by this
+_DELAYS = 1.7, 1.15, 1.0  # the first waves' factors on the enemies' delays
+_HARDER = 0.88  # each later wave multiplies that by this
 _POSTS = [complex(0.14 + 0.18 * column, 0.22 + 0.2 * row) for column in range(5) for row in range(2)]
 
 
@@ -24,12 +25,14 @@ class News(NamedTuple):
 class Battle:
     """Waves come until the shield is gone. A wave ends when all its enemies are destroyed.
 
+    Without `waves`, the caller brings the craft, and the shield cannot be harmed.
+
     Attributes:
         wave_time: seconds since this wave was announced.
         news: what has happened since the caller last emptied it.
     """
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, waves: bool = True) -> None:
         self.craft: list[Craft] = []
         self.news: list[News] = []
         self.aspect, self.wave_time = 16 / 9, 0.0
@@ -38,7 +41,8 @@ class Battle:
         self.combo_ends = self.hurt_at = -math.inf
         self._rng = random.Random(seed)
         self._posts: dict[Craft, complex] = {}
-        self._begin_wave()
+        if waves:
+            self._begin_wave()
 
     @property
     def multiplier(self) -> int:
@@ -51,6 +55,8 @@ class Battle:
     @property
     def cleared(self) -> float:
         """The part of this wave's enemies that are destroyed."""
+        if not self.wave:
+            return 0.0
         return 1 - (len(self._coming) + len(self.tagged("enemy"))) / self._strength
 
     def tagged(self, tag: str) -> list[Craft]:
@@ -65,6 +71,8 @@ class Battle:
                 self._fire(craft)
             if craft.age >= craft.arrives and self.shield > 0:
                 self._arrive(craft)
+        if not self.wave:
+            return
         self._reinforce()
         if not any(craft.name == "core" for craft in self.craft):
             for hull in self.tagged("armour"):
@@ -106,7 +114,9 @@ class Battle:
             self.news.append(News("repair", craft))
 
     def _hurt(self, news: News) -> None:
-        self.shield, self.combo, self.hurt_at = self.shield - 1, 0, self.time
+        self.shield -= 1 if self.wave else 0
+        self.combo = 0
+        self.hurt_at = self.time
         self.news.append(news)
 
     def _fire(self, enemy: Craft) -> None:
@@ -118,7 +128,7 @@ class Battle:
 
     def _begin_wave(self) -> None:
         self.wave, self.wave_time = self.wave + 1, 0.0
-        self._delay = _HARDER ** (self.wave - 1)
+        self._delay = _DELAYS[: self.wave][-1] * _HARDER ** max(self.wave - len(_DELAYS), 0)
         names = ["raider", "dart", "raider", "dart", "gunship"][: self.wave + 1 if self.wave > 1 else 1]
         self._coming = self._rng.choices(
             names, k=self.wave if self.boss_wave else _SQUAD * (2 + self.wave // 2)
@@ -148,7 +158,7 @@ class Battle:
             return
         name, post = self._coming.pop(), rng.choice(free)
         path = patrol(post, rng.uniform(0.5, 0.8) * (1.7 if name == "dart" else 1), rng)
-        craft = Craft(name, path, rng.uniform(50, 70), reload=ENTRY + rng.uniform(0, 2) * self._delay)
+        craft = Craft(name, path, rng.uniform(50, 70), reload=ENTRY + rng.uniform(0.5, 3.5) * self._delay)
         self.craft.append(craft)
         self._posts[craft] = post
 

@@ -3,25 +3,18 @@
 from demo_game.engine import Canvas
 from demo_game.engine.canvas import WHITE, Colour
 from demo_game.engine.input import Point
-from demo_game.engine.panels import ACCENT, DIM, GREEN, NIGHT, RED, WARNING, notice
+from demo_game.engine.panels import ACCENT, DIM, GREEN, NIGHT, RED, WARNING
 from demo_game.ships.arcade.battle import BREAK, COMBO_SECONDS, SHIELD, Battle, News
 from demo_game.ships.arcade.craft import Craft, shield_at
 
 _BEAM_SECONDS, _LABEL_SECONDS = 0.16, 1.0
 _TURRET = 0.5 + 0.925j
 _BLUE = (0.35, 0.65, 1.0)
-_ADVICE = {
-    1: "Look at a red ship to destroy it. Ships first: a ship that is gone fires no more pink shots",
-    2: "Let the blue ships pass: each one repairs your shield",
-    3: "Its armour cannot be harmed. Look at the four glowing cores",
-    4: "Gunships take three hits: keep looking",
-}
-_MOUSE = "The mouse is as inaccurate as a cheap tracker, on purpose. Press Tab to try it without gazeplug"
 
 
 class Hud:
-    def __init__(self, canvas: Canvas, battle: Battle, spoilt_mouse: bool) -> None:
-        self._canvas, self._battle, self._spoilt_mouse = canvas, battle, spoilt_mouse
+    def __init__(self, canvas: Canvas, battle: Battle) -> None:
+        self._canvas, self._battle = canvas, battle
         self._time, self._aim = 0.0, 0.5 + 0j
         self._beams: list[tuple[float, complex]] = []
         self._labels: list[tuple[float, complex, str, Colour]] = []
@@ -57,15 +50,11 @@ class Hud:
             (x, y), age = self._point(place), (self._time - born) / _LABEL_SECONDS
             canvas.text(x, y - 40 - 30 * age, text, 22, (*colour, 1 - age**2), "centre")
         self._draw_bar(method)
-        if battle.wave_time < BREAK and battle.shield:
+        if battle.wave and battle.wave_time < BREAK and battle.shield:
             title, colour = ("FLAGSHIP", RED) if battle.boss_wave else (f"WAVE {battle.wave}", ACCENT)
             fade = min(3 * battle.wave_time, 2 * (BREAK - battle.wave_time), 1)
             canvas.rect(0, 270, canvas.width, 120, (*NIGHT, 0.6 * fade))
             canvas.text(canvas.width / 2, 330, title, 72, (*colour, fade), "centre")
-        if battle.wave in _ADVICE and battle.wave_time < BREAK + 3:
-            notice(canvas, 570, _ADVICE[battle.wave], WHITE)
-        elif battle.wave == 1 and self._spoilt_mouse and battle.wave_time < BREAK + 11:
-            notice(canvas, 570, _MOUSE, WHITE)
 
     def _draw_lock(self, craft: Craft, progress: float) -> None:
         canvas, (x, y), radius = self._canvas, self._point(craft.place), self.radius(craft)
@@ -108,9 +97,10 @@ class Hud:
     def _draw_bar(self, method: str) -> None:
         canvas, battle, middle = self._canvas, self._battle, self._canvas.width / 2
         canvas.rect(0, 0, canvas.width, 56, (*NIGHT, 0.6))
-        canvas.text(24, 17, f"WAVE {battle.wave}", 15, DIM)
-        canvas.rect(24, 34, 145, 9, (*RED, 0.18), 3)
-        canvas.rect(24, 34, 145 * (1 - battle.cleared), 9, RED, 3)
+        canvas.text(24, 17, f"WAVE {battle.wave}" if battle.wave else "TRAINING", 15, DIM)
+        if battle.wave:
+            canvas.rect(24, 34, 145, 9, (*RED, 0.18), 3)
+            canvas.rect(24, 34, 145 * (1 - battle.cleared), 9, RED, 3)
         canvas.text(canvas.width - 24, 17, "SHIELD", 15, DIM, "right")
         for pip in range(SHIELD):
             colour = (*(ACCENT if battle.shield > 1 else RED), 1 if pip < battle.shield else 0.15)

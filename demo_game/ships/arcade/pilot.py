@@ -15,7 +15,7 @@ _GLANCES = 0.15  # the chance of a look around between two targets
 
 
 class Pilot:
-    """Follows one target until it explodes. It sees no cursor, so it never corrects for the tracker."""
+    """Follows one target until it explodes. It sees no crosshair, so it never corrects for the tracker."""
 
     def __init__(self, game: Arcade, eye: Eye) -> None:
         self._game, self._eye = game, eye
@@ -30,15 +30,13 @@ class Pilot:
         game, (width, height), id_of = self._game, self._eye.size, self._game.stage.hook.objects.id_of
         seen = [craft for craft in game.battle.craft if 0 < craft.place.real < 1 and craft.place.imag > 0.08]
         targets = [craft for craft in seen if craft.kind.tag in ("enemy", "shot")]
-        if time > self._until or (self._target and self._target not in targets):
+        if (time > self._until and not game.markers) or (self._target and self._target not in targets):
             self._choose(time, targets)
-        sights = [
-            Sight(
-                id_of(craft), craft.place.real * width, craft.place.imag * height, radius, 1.0, craft.kind.tag
-            )
-            for craft in seen
-            for radius in [0.3 * craft.kind.length * height]
-        ]
+        dots = {marker.target: marker.point for marker in game.markers}
+        sights = []
+        for craft in seen:
+            x, y = dots.get(craft, (craft.place.real * width, craft.place.imag * height))
+            sights.append(Sight(id_of(craft), x, y, 0.3 * craft.kind.length * height, 1.0, craft.kind.tag))
         sights += [
             Sight(id, x * width, y * height, radius * height, 0.5, "planet")
             for x, y, radius, id in game.scene.sky.planets

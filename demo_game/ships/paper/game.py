@@ -7,7 +7,7 @@ from typing import Any
 import gazeplug as gp
 from demo_game.engine import Ending, Input, Stage
 from demo_game.engine.panels import notice
-from demo_game.ships.crosshair import draw_gaze
+from demo_game.ships.crosshair import draw_crosshair
 from demo_game.ships.paper import hud
 from demo_game.ships.paper.fleet import ALLIES, DISTANCES, ENEMIES, Ship, make_fleet
 from demo_game.ships.scene import Scene
@@ -83,10 +83,10 @@ class Ships:
             if self.setup.fire == "key":
                 if input.pressed & {"space", "mouse_left"} and self.time >= self._loaded_at:
                     self._loaded_at = self.time + RELOAD
-                    self._destroy(aimed)
+                    self._destroy(aimed, focus)
             elif aimed:
                 aimed.dwell += dt
-                self._destroy(aimed if aimed.dwell >= DWELL - 1e-6 else None)
+                self._destroy(aimed if aimed.dwell >= DWELL - 1e-6 else None, focus)
         for ship in self.ships.values():
             ship.fly(dt)
 
@@ -100,15 +100,12 @@ class Ships:
             return
         for ship in self.ships.values():
             hud.draw_ring(canvas, ship, ship.dwell / DWELL, ship.id == focus.object)
-        draw_gaze(canvas, focus, firing=self.time < self._loaded_at - RELOAD / 2)
+        draw_crosshair(self.stage, focus, firing=self.time < self._loaded_at - RELOAD / 2)
         hud.draw_bar(canvas, self.ships.values(), TIME_LIMIT - self.time)
         hud.draw_switches(canvas, self.setup.fire, self.setup.background, self.setup.importance)
         if self.time < 4:
-            how = (
-                "Look at a red ship and press Space"
-                if self.setup.fire == "key"
-                else "Hold your gaze on a red ship"
-            )
+            then = "press Space" if self.setup.fire == "key" else "stay on it"
+            how = f"{self.stage.options.look_at} a red ship and {then}"
             notice(canvas, 664, f"{how} to destroy it. Spare the blue ones.", (1, 1, 1))
 
     def score(self) -> dict[str, Any]:
@@ -135,8 +132,9 @@ class Ships:
         title = "Time is up" if not won else "Sector cleared" if lost else "Flawless victory"
         return Ending(won, title, "Press M and play again to feel another method.", rows)
 
-    def _destroy(self, ship: Ship | None) -> None:
+    def _destroy(self, ship: Ship | None, focus: gp.Focus) -> None:
         if ship:
+            self.stage.comparison.hit(ship.id, focus)
             self.destroyed.append(self.ships.pop(ship.id))
             self.scene.explode(ship.pose(self.time), ship.id + EXPLOSIONS)
             self.stage.sound.play("explosion" if ship.enemy else "mistake", 2 * ship.x - 1)
