@@ -76,6 +76,10 @@ def play(
         return score | {"seconds_in_training": round(session.played - score["seconds"], 1)}
 
 
+def _median(scores: list[dict[str, Any]], name: str) -> float:
+    return round(float(np.median([score[name] for score in scores])), 1)
+
+
 def main(
     players: int = 20,
     first_seed: int = 100,
@@ -94,8 +98,8 @@ def main(
             ]
             figures[f"{player}, {each}"] = {
                 "reach_the_flagship": sum(score["waves_cleared"] >= waves for score in scores),
-                "median_seconds_in_training": np.median([score["seconds_in_training"] for score in scores]),
-                "median_seconds_in_battle": np.median([score["seconds"] for score in scores]),
+                "median_seconds_in_training": _median(scores, "seconds_in_training"),
+                "median_seconds_in_battle": _median(scores, "seconds"),
                 "shortest_battle": min(score["seconds"] for score in scores),
             }
     if as_json:

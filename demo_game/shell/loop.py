@@ -20,7 +20,8 @@ from demo_game.shell.overlays import Overlays
 from demo_game.shell.tracker import absence, calibrate
 
 _HELP = {
-    "U, J": "mark both points, how it works",
+    "U": "mark the tracker's point and gazeplug's",
+    "J": "how it works, step by step",
     "M or 1 2 3": "method: raw, snap, fused",
     "O, K, F12": "debug overlay, calibrate, screenshot",
 }
@@ -32,6 +33,10 @@ _PAUSE_KEYS = {"escape", "p", "h", "f1"}
 _METHODS = {"raw": "the tracker alone", "snap": "snapped to saliency", "fused": "corrected by gazeplug"}
 _AFTERMATH, _MESSAGE_SECONDS = 1.6, 3.0
 _PAUSE_AFTER = {"looking": math.inf, "away": 0.7, "absent": 1.2}  # seconds without gaze on the frame
+
+
+def _no_cover() -> None:
+    """Holds the game still, with nothing drawn over it."""
 
 
 class Shell:
@@ -66,7 +71,10 @@ class Shell:
             self._act(_ACTIONS[key])
         by_hand = not (session.player or session.options.mouse_is_eyes or game.over)
         session.display.backend.capture(session.demo.captures_mouse and by_hand)
-        focus = session.step(max(time, session.display.backend.time), input)
+        is_reading = self._overlays.shows_step and not input.held  # nobody should be shot at while they read
+        focus = session.step(
+            max(time, session.display.backend.time), input, _no_cover if is_reading else None
+        )
         self.draw(focus)
         if (focus.presence == "looking" and focus.raw) or not session.tracker:
             self._attended = session.played

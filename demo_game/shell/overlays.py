@@ -19,6 +19,10 @@ class Overlays:
         self._kind = "debug" if session.options.overlay else None
         self._marked_until = _AT_FIRST if session.source and not session.recording else 0.0
 
+    @property
+    def shows_step(self) -> bool:
+        return self._kind in STEPS
+
     def toggle_debug(self) -> None:
         self._kind = None if self._kind == "debug" else "debug"
 
@@ -42,4 +46,5 @@ class Overlays:
         if kind in STEPS:
             step = STEPS.index(kind) + 1
             then = "shows the next" if step < len(STEPS) else "ends"
-            notice(session.display.canvas, 140, f"How it works, step {step} of {len(STEPS)}. J {then}", WHITE)
+            words = f"Step {step} of {len(STEPS)}  ·  J {then}  ·  the game waits unless you hold a key"
+            notice(session.display.canvas, 140, words, WHITE)

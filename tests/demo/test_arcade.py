@@ -91,10 +91,10 @@ def test_the_flagship_falls_only_to_its_cores_and_each_dwell_is_a_hit():
 
 
 def test_a_still_gaze_loses_within_two_waves(long_steps):
-    assert arcade.play(Options(size=SMALL), still=(0.32, 0.42))["waves_cleared"] < 2
+    assert arcade.play(Options(size=SMALL, intro=False), still=(0.32, 0.42))["waves_cleared"] < 2
 
 
 def test_through_a_webcam_fused_gets_twice_as_far_as_raw(long_steps):
     raw = arcade.play(Options(size=SMALL, seed=1, method="raw"))
-    fused = arcade.play(Options(size=SMALL, seed=1, seconds=raw["seconds"]))
+    fused = arcade.play(Options(size=SMALL, seed=1, seconds=raw["seconds_in_training"] + raw["seconds"]))
     assert fused["waves_cleared"] >= max(2 * raw["waves_cleared"], 1)

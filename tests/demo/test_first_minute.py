@@ -117,11 +117,12 @@ def test_both_points_are_marked_at_first_and_on_a_key_and_another_key_shows_the_
         assert not player.shows("<points>")
         yield "u"
         assert player.shows("<points>")
+        played = player.session.played
         for step in STEPS:
             yield "j"
-            assert player.shows(f"<{step}>")
+            assert player.shows(f"<{step}>") and player.session.played == played
         yield from ("j", "u")
-        assert not player.shows("<")
+        assert not player.shows("<") and player.session.played > played
 
     run(script)
 

@@ -28,7 +28,7 @@ def mark_panels(stage: Stage) -> None:
         stage.canvas.rect(*box, (0, 0, 0, 0), id=stage.hook.objects.id_of(name))
 
 
-def draw_lesson(stage: Stage, training: Training) -> None:
+def draw_lesson(stage: Stage, training: Training, has_markers: bool) -> None:
     canvas = stage.canvas
     x, top, width, height = _lesson_box(canvas)
     middle = x + width / 2
@@ -36,7 +36,7 @@ def draw_lesson(stage: Stage, training: Training) -> None:
     if training.passed:
         canvas.text(middle, top + height / 2, "Well done", 40, GREEN, "centre")
     else:
-        title, colour = _title(stage, training)
+        title, colour = _title(stage, training, has_markers)
         canvas.text(middle, top + 28, title, 28, colour, "centre")
         paragraph(canvas, middle, top + 68, width - 30, _instruction(stage, training), 20, WHITE)
     x, top, width, height = _skip_box(canvas)
@@ -60,11 +60,11 @@ def _skip_box(canvas: Canvas) -> Box:
     return canvas.width - _SKIP_WIDTH - 20, _TOP, _SKIP_WIDTH, _HEIGHT
 
 
-def _title(stage: Stage, training: Training) -> tuple[str, Colour]:
+def _title(stage: Stage, training: Training, has_markers: bool) -> tuple[str, Colour]:
     lesson = training.lesson
     if training.slipped:
         return "That was an ally. Once more", WARNING
-    if lesson is FOLLOW and training.is_late and stage.hook.method == "fused":
+    if lesson is FOLLOW and training.is_late and not has_markers and stage.hook.method == "fused":
         return "No dots? Leave the ships, and come back", WARNING  # the hook asks only thrice in one look
     return f"{LESSONS.index(lesson) + 1} of {len(LESSONS)}:  {lesson.title}", ACCENT
 
@@ -79,6 +79,6 @@ def _instruction(stage: Stage, training: Training) -> str:
     if training.lesson is FOLLOW:
         if method != "fused":
             return f"These are too close together for {method}, which cannot ask. Tab switches to fused."
-        follow = stage.options.follow_dot("that leaves the orange ship")
-        return f"{look} the orange ship. It is so close to the others that gazeplug may ask. {follow}"
+        follow = stage.options.follow_dot("that leaves it")
+        return f"{look} the middle ship. It is so close to the others that gazeplug may ask. {follow}"
     return "Let the blue ship pass, and it repairs your shield. A long look would destroy it."

@@ -120,7 +120,7 @@ class Arcade:
         aimed = focus.target if focus.target in self.battle.craft and not (self.over or self._asks) else None
         self.hud.draw(aimed, focus.progress, stage.hook.method)
         if self.training:
-            advice.draw_lesson(stage, self.training)
+            advice.draw_lesson(stage, self.training, bool(focus.markers))
         else:
             advice.draw_wave(stage, self.battle)
         if not focus.markers:
