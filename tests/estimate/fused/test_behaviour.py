@@ -169,3 +169,17 @@ def test_certainty_trades_misses_for_false_fires_on_the_hook_or_on_an_object():
         return ("dwell", 1) in player.events
 
     assert [fired(0.1), fired(0.95), fired(0.95, 0.1), fired(0.1, 0.95)] == [True, False, True, False]
+
+
+@pytest.mark.parametrize("accuracy", [1.5, 2.5])
+def test_things_that_slide_past_a_resting_eye_teach_no_offset(accuracy):
+    """As in a shooter, where the player walks along a wall and looks straight ahead."""
+
+    def corridor(time):
+        passed, share = int(time), time % 1
+        size = [24, (90, 24), (24, 90)][passed % 3]
+        return {1 + passed: (330 - 70 * share, 300 + 30 * math.sin(2.1 * passed), size)}
+
+    player = Player(accuracy=accuracy, rate=30, jitter=0.3)
+    player.play(30, (400, 300), corridor)
+    assert miss(player, (400, 300), shifted(0, 0)) < 0.7
