@@ -1,22 +1,35 @@
 """The speed and endurance benchmarks."""
 
-from benchmarks import endurance, peers
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from benchmarks import endurance, peers, routes
 from gazeplug.diagnostics.bench import Case, Scene, hooked
 
 
-def test_the_hook_is_compared_with_the_fastest_peer_that_works_in_every_frame():
-    means = {peers.DEFAULT: 1, peers.SNAP: 2, peers.SAME_JOB: 5, "another peer": 4, peers.WHOLE_JOB: 0.5}
-    found = peers.ratios({name: {"mean": ms, "p99": 3 * ms} for name, ms in means.items()})
-    assert list(found.values()) == [1 / 4, 3 / 4, 2, 2 / 4]
+def test_a_ratio_is_taken_within_each_run_and_given_as_its_median_and_range():
+    runs = [np.array([[hook] * 10, [peer] * 10]) for hook, peer in ((1, 4), (6, 8), (1, 2))]
+    found = peers.figures(runs)
+    assert found["ratio"] == found["99th percentile / peer"] == [0.5, 0.25, 0.75]
+    assert found["hook, ms"] == [1, 1, 6]
 
 
-def test_the_peer_that_does_the_whole_job_names_the_objects_that_the_hook_does(own_ctx):
-    scene, named = Scene(own_ctx, (640, 360), 20), []
+def test_a_peer_that_shrinks_first_sees_the_same_picture(own_ctx):
+    with closing(Scene(own_ctx, (640, 360), 20)) as scene:
+        whole, shrunk = (routes.PlainRoute(scene, each).thumbnail(3).astype(int) for each in (False, True))
+    assert whole.std() > 20 and abs(whole - shrunk).max() <= 2
+
+
+@pytest.mark.parametrize("discs", [False, True])
+def test_the_peer_that_does_the_whole_job_names_the_objects_that_the_hook_does(own_ctx, discs):
+    scene, named = Scene(own_ctx, (640, 360), 20, discs), []
     with hooked(scene, Case(scene.size, 20)) as (hook, run):
-        peer, hook.blocking = peers.WholeJob(scene), True
+        peer, hook.blocking = routes.WholeJob(scene), True
         for frame in range(240):
             run(frame)
-            named.append((hook._focus.object, peer(scene, frame / 60).object))
+            named.append((hook._focus.object, peer(frame).object))
     scene.close()
     assert len(set(named)) > 3 and sum(ours == its for ours, its in named) > 0.9 * len(named)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from time import perf_counter, sleep, thread_time
 from typing import Any, Literal, NamedTuple
 
+import cv2
 import numpy as np
 
 import gazeplug as gp
@@ -40,26 +41,23 @@ class Case:
 
 
 class Scene:
-    """Frames of coloured boxes that drift over a noisy ground, as arrays and as textures."""
+    """Frames of coloured boxes, or `discs`, that drift over a noisy ground, as arrays and as textures."""
 
-    def __init__(self, ctx: Any, size: tuple[int, int], objects: int) -> None:
-        self.ctx, self.size, self.objects = ctx, size, objects
-        random, (width, height) = np.random.default_rng(0), size
-        side = math.sqrt(0.4 * width * height / max(objects, 1))
-        corners, drift = random.random((objects, 2)) * size, random.normal(0, height / 360, (objects, 2))
-        sides, colours = (
-            random.uniform(0.5, 1.5, (objects, 2)) * side,
-            random.integers(0, 200, (objects + 1, 4)),
-        )
+    def __init__(self, ctx: Any, size: tuple[int, int], objects: int, discs: bool = False) -> None:
+        self.ctx = ctx
+        self.size = size
+        self.objects = objects
+        width, height = size
+        random = np.random.default_rng(0)
+        corners = random.random((objects, 2)) * size
+        drift = random.normal(0, height / 360, (objects, 2))
+        sides = random.uniform(0.5, 1.5, (objects, 2)) * math.sqrt(0.4 * width * height / max(objects, 1))
+        colours = random.integers(0, 200, (objects + 1, 4)).astype(np.uint8)
         grain = random.integers(0, 56, (height, width, 4), np.uint8)
         self.arrays, self.textures = [], []
         for step in range(max(_ORDER) + 1):
-            ids, starts = np.zeros((height, width), np.uint32), np.maximum(corners + step * drift, 0)
-            for id, (left, top, right, bottom) in enumerate(
-                np.hstack([starts, starts + sides]).astype(int), 1
-            ):
-                ids[top:bottom, left:right] = id
-            frame = colours.astype(np.uint8)[ids] + grain
+            ids = _item_buffer(size, np.maximum(corners + step * drift, 0), sides, discs)
+            frame = colours[ids] + grain
             colour = ctx.texture(size, 4, frame[::-1].tobytes())
             item_buffer = ctx.texture(size, 1, ids[::-1].tobytes(), dtype="u4") if objects else None
             self.arrays.append((frame, ids if objects else None))
@@ -82,6 +80,18 @@ class Scene:
     def close(self) -> None:
         for each in filter(None, itertools.chain(*self.textures)):
             each.release()
+
+
+def _item_buffer(size: tuple[int, int], corners: np.ndarray, sides: np.ndarray, discs: bool) -> np.ndarray:
+    """Boxes, or discs that are as wide."""
+    ids = np.zeros(size[::-1], np.uint32)
+    for id, (left, top, right, bottom) in enumerate(np.hstack([corners, corners + sides]).astype(int), 1):
+        if discs:
+            radius = (right - left) // 2
+            cv2.circle(ids.view(np.int32), (left + radius, top + radius), radius, (id,), cv2.FILLED)
+        else:
+            ids[top:bottom, left:right] = id
+    return ids
 
 
 class Timing(NamedTuple):
