@@ -1,5 +1,6 @@
+# gdlint: disable=max-public-methods
 extends "stage.gd"
-## Scenes with a subject at one place. A `hidden_` one gives the change that lets gaze press the subject.
+## Scenes with a subject at one place. A `hidden_` or `occluded_` one gives the change that lets gaze press it.
 
 const PLACE := Rect2(150, 180, 240, 200)
 const SCREEN := Rect2(0, 0, 1100, 560)
@@ -130,6 +131,102 @@ func hidden_behind_a_y_sorted_sprite() -> Callable:
 	return front.translate.bind(Vector2(0, -20))
 
 
+func occluded_by_an_unmarked_mesh() -> Callable:
+	_cube(_scene)
+	return _wall(Vector3(400, 400, 10)).hide
+
+
+func occluded_by_a_csg_shape() -> Callable:
+	_cube(_scene)
+	var wall := add(CSGBox3D.new(), _scene)
+	wall.size = Vector3(400, 400, 10)
+	wall.position = Vector3(-280, 0, 100)
+	return wall.hide
+
+
+func hidden_by_its_own_modulation() -> Callable:
+	var faded := _button(_scene)
+	faded.self_modulate.a = 0
+	add(AudioStreamPlayer.new(), faded)
+	return faded.set.bind("self_modulate", Color.WHITE)
+
+
+func hidden_with_its_canvas_layer() -> Callable:
+	var layer := add(CanvasLayer.new(), _scene)
+	_button(layer)
+	layer.hide()
+	return layer.show
+
+
+func hidden_in_a_faded_container() -> Callable:
+	var viewport := _viewport(SCREEN)
+	_cube(viewport)
+	viewport.get_parent().modulate.a = 0
+	return viewport.get_parent().set.bind("modulate", Color.WHITE)
+
+
+func hidden_in_a_window_beside_an_exclusive_dialog() -> Callable:
+	_button(add(Window.new(), _scene, PLACE)).position = Vector2.ZERO
+	return _dialog().hide
+
+
+func hidden_by_scrolling() -> Callable:
+	var scroller := add(ScrollContainer.new(), _scene, Rect2(150, 0, 260, 60))
+	_button(scroller).custom_minimum_size = Vector2(240, 380)
+	return scroller.set.bind("size", Vector2(260, 380))
+
+
+func hidden_under_a_textured_polygon() -> Callable:
+	_button(_scene)
+	var polygon := add(Polygon2D.new(), _scene)
+	polygon.polygon = [Vector2(0, 0), Vector2(1100, 0), Vector2(0, 1100)]
+	polygon.texture = texture(Color.GRAY, Vector2i(32, 32))
+	return polygon.hide
+
+
+func hidden_under_an_atlas_picture() -> Callable:
+	_button(_scene)
+	var picture := _picture(false)
+	var atlas := AtlasTexture.new()
+	atlas.atlas = texture(Color.GRAY, Vector2i(64, 64), true)
+	atlas.region = Rect2(0, 0, 16, 16)
+	picture.texture = atlas
+	return atlas.set.bind("region", Rect2(24, 24, 16, 16))
+
+
+func shown_cube_behind_glass() -> void:
+	_cube(_scene)
+	var glass := StandardMaterial3D.new()
+	glass.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	glass.albedo_color.a = 0.3
+	_wall(Vector3(400, 400, 10)).material_override = glass
+
+
+func shown_cube_behind_a_post() -> void:
+	_cube(_scene)
+	_wall(Vector3(120, 400, 10))
+
+
+func shown_cube_in_a_room_that_is_seen_from_outside() -> void:
+	_cube(_scene)
+	_wall(Vector3(400, 400, 400)).mesh.flip_faces = true
+
+
+func shown_through_a_2d_camera() -> void:
+	var camera := add(Camera2D.new(), _scene)
+	camera.position = Vector2(5000, 3000)
+	camera.zoom = Vector2(2, 2)
+	var sprite := mark(_sprite(_scene), "subject")
+	sprite.position = camera.position + (PLACE.get_center() - SCREEN.get_center()) / 2
+	sprite.scale /= 2
+
+
+func shown_as_the_picture_in_a_clear_button() -> void:
+	var clear := _button(_scene)
+	clear.self_modulate.a = 0
+	add(patch(Color.RED), clear, Rect2(Vector2.ZERO, PLACE.size))
+
+
 func shown_alone() -> void:
 	_button(_scene)
 
@@ -196,13 +293,14 @@ func shown_moving_fast() -> void:
 	swing.tween_property(sprite, "position:x", -30, 0.2).as_relative()
 
 
-func shown_as_a_round_button() -> void:
+func hidden_in_the_corner_of_a_round_button() -> Callable:
 	var script := GDScript.new()
-	script.source_code = "extends Button\nfunc _has_point(at): return at.distance_to(size / 2) < 90"
+	script.source_code = "extends Button\nfunc _has_point(at): return at.distance_to(size / 2) < 60"
 	script.reload()
 	var round_button := _button(_scene)
 	round_button.set_script(script)
-	round_button.position += Vector2(66, 66)  # the look is in its rectangle, and just outside its circle
+	round_button.position += Vector2(110, 90)
+	return round_button.set.bind("position", PLACE.position)
 
 
 func crowd() -> void:
@@ -219,6 +317,7 @@ func panel_on_a_quad() -> void:
 	var viewport := add(SubViewport.new(), _scene)
 	viewport.name = "Panel"
 	_button(viewport)
+	mark(add(Line2D.new(), _scene), "line")
 	_control()
 
 
@@ -249,9 +348,10 @@ func pages() -> void:
 
 
 func parts() -> void:
-	var sprite := mark(_sprite(_scene), "map")
+	var map := mark(add(Node2D.new(), _scene), "map")
+	map.position = PLACE.get_center()
 	var east := PackedVector2Array([Vector2(20, -100), Vector2(120, 0), Vector2(20, 100)])
-	sprite.set_meta("gaze_parts", {"west": Rect2(-120, -100, 100, 200), "east": east})
+	map.set_meta("gaze_parts", {"west": Rect2(-120, -100, 100, 200), "east": east})
 	var cube := mark(_cube(_scene), "giant")
 	cube.position.x = 300
 	cube.set_meta("gaze_parts", {"head": AABB(Vector3(-120, 20, -5), Vector3(240, 80, 10))})
@@ -260,7 +360,7 @@ func parts() -> void:
 ## As the manual has it, straight from `_ready`.
 func calibrating_at_once() -> void:
 	print("needs ", Gaze.needs_calibration)
-	Gaze.calibrate()
+	Gaze.calibrate(Gaze.needs_calibration)
 
 
 func on_wayland() -> void:
@@ -317,6 +417,15 @@ func _picture(hole: bool) -> TextureRect:
 	picture.texture = texture(Color.GRAY, Vector2i(32, 32), hole)
 	picture.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	return picture
+
+
+## An unmarked mesh before the cube.
+func _wall(size: Vector3) -> MeshInstance3D:
+	var wall := add(MeshInstance3D.new(), _scene)
+	wall.mesh = BoxMesh.new()
+	wall.mesh.size = size
+	wall.position = Vector3(-280, 0, 100)
+	return wall
 
 
 func _dialog() -> Window:

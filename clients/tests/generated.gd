@@ -80,6 +80,32 @@ func landings(points: Array) -> Array:
 	return names
 
 
+## Change one node. Gives whether the add-on then needed no scan, its shapes, and those of a new scan.
+func stirred() -> Array:
+	var scene = Gaze._session.scene
+	scene.changes()
+	var tracker = scene._tracker
+	var items := _scene.find_children("*", "CanvasItem", true, false)
+	var item: CanvasItem = items[_random.randi() % items.size()]
+	match _random.randi_range(0, 7):
+		0:
+			item.visible = not item.visible
+		1:
+			item.modulate.a = 1 - item.modulate.a
+		2:
+			item.z_index += 1
+		3:
+			item.rotation += 0.5
+		4:
+			item.get_parent().move_child(item, 0)
+		5:
+			item.set("size", Vector2(120, 120) + _point(Vector2(200, 200)))
+		_:
+			item.position += _point(Vector2(600, 400)) - Vector2(300, 200)
+	scene.changes()
+	return [tracker == scene._tracker, scene._rows, described().shapes]
+
+
 func _fill(parent: Node, room: Vector2, count: int, depth: int) -> void:
 	for each in count:
 		var rect := Rect2(_point(room * 0.9) - room * 0.05, Vector2(70, 70) + _point(room * 0.3))

@@ -38,6 +38,10 @@ func run(method: String) -> void:
 	Gaze.call(method)
 
 
+func hint_at_target() -> void:
+	Gaze.hint(Gaze.target)
+
+
 func answers() -> int:
 	return _answers
 
@@ -62,7 +66,7 @@ func described() -> Dictionary:
 ## The middle of the shape whose key ends so, in the window's pixels, or null.
 func middle(ending: String) -> Variant:
 	for shape in Gaze._session.scene._stack._shapes:
-		if shape.target and shape.target.key.ends_with(ending):
+		if shape.bounds.has_area() and shape.target and shape.target.key.ends_with(ending):
 			return [shape.bounds.get_center().x, shape.bounds.get_center().y]
 	return null
 

@@ -48,6 +48,17 @@ def test_the_game_runs_on_without_the_service_and_finds_each_new_one(desktop, pl
             until(lambda name=name: f"left {name}" in lines)
 
 
+def test_the_demo_tells_a_player_with_a_pointer_of_it_and_lets_them_rest(desktop):
+    with serving("--source", "mouse"), godot(desktop["DISPLAY"], CLIENTS / "tests/demo.gd") as game:
+        game.point_at((550, 540))
+        game.wait_for("ready")
+        game.play(1)
+        assert all(words in game.call("caption") for words in ("on purpose", "moving the pointer"))
+        Player(None, desktop["DISPLAY"]).picture().save(CLIENTS.parent / "build/godot-pointer.png")
+        game.point_at(game.call("middle", "Rest"))
+        until(lambda: "Resting" in game.call("caption"))
+
+
 def test_in_the_demo_a_followed_marker_presses_recentre_whose_dot_is_drawn(desktop):
     with Eye(accuracy=3, lifelike=True) as eye, serving("--source", eye.source), godot(desktop["DISPLAY"]):
         player, eye.offset, eye.at = Player(eye, desktop["DISPLAY"]), (0.05, -0.1), (0, 0)

@@ -64,6 +64,17 @@ def test_what_cannot_be_seen_or_clicked_is_not_pressed_until_it_can(game, look, 
     assert not game.errors()
 
 
+@pytest.mark.parametrize("case", named("occluded_"))
+def test_what_an_unmarked_mesh_hides_is_not_pressed_until_it_shows(game, look, case):
+    game.call("build", case)
+    look(SUBJECT)
+    game.play(1.5)
+    assert not game.said("dwelt")
+    game.call("mend")
+    look(SUBJECT)
+    until(lambda: game.said("dwelt") == ["subject"])
+
+
 @pytest.mark.parametrize("case", named("shown_"))
 def test_what_can_be_seen_is_pressed(game, look, case):
     game.call("build", case)
@@ -86,15 +97,16 @@ def test_more_on_screen_than_the_service_takes_leaves_the_menu_working(game, loo
     assert "/root/Main/Scene/other" in error and "left out" in error
 
 
-def test_a_panel_on_a_quad_gets_an_error_and_no_place(game, look):
+def test_a_panel_on_a_quad_and_a_node_without_an_area_get_an_error_and_no_place(game, look):
     game.call("build", "panel_on_a_quad")
     look(SUBJECT)
     game.play(1.5)
     look(CONTROL)
     until(lambda: game.said("dwelt"))
     assert game.said("entered") == ["control"]
-    [error] = game.errors()
-    assert "/root/Main/Scene/Panel/subject" in error and "unsupported" in error
+    [panel, line] = sorted(game.errors())
+    assert "/root/Main/Scene/Panel/subject" in panel and "unsupported" in panel
+    assert "/root/Main/Scene/line" in line and "area" in line
 
 
 def test_bad_objects_are_named_and_affect_nothing_else(game, look):
@@ -126,6 +138,19 @@ def test_parts_of_a_thing_are_targets(game, look):
         look(point)
         until(lambda count=count: len(game.said("dwelt")) == count)
     assert game.said("dwelt") == ["map#west", "map#east", "giant#head"]
+
+
+def test_a_hint_from_the_game_uses_up_the_look(game, look):
+    game.call("build", "two_buttons")
+    game.call("write", "dwell", 2)
+    look(SUBJECT)
+    until(lambda: game.said("entered"))
+    game.call("hint_at_target")
+    game.play(3)
+    game.call("write", "dwell", 0.3)
+    assert not game.said("dwelt")
+    look(SUBJECT)
+    until(lambda: game.said("dwelt") == ["subject"])
 
 
 def test_a_click_uses_up_the_look(game, look):

@@ -3,7 +3,6 @@
 import itertools
 
 import numpy as np
-import pytest
 
 from clients.tests.godot import CLIENTS, godot
 from clients.tests.player import until
@@ -66,6 +65,18 @@ def test_shapes_and_the_hit_test_agree_with_the_picture_and_with_clicks(desktop)
     print(f"{presses} points on buttons, {blanks} others, {len(wrong)} wrong, {len(missed)} missed")
     assert presses > 1000 and blanks > 1000
     assert not wrong and not missed
+
+
+def test_between_scans_the_shapes_follow_each_change(desktop):
+    followed = 0
+    with godot(desktop["DISPLAY"], SCRIPT) as game:
+        for seed in range(20):
+            game.call("build", seed)
+            for step in range(15):
+                needed_no_scan, shapes, scanned = game.call("stirred")
+                assert shapes == scanned, (seed, step)
+                followed += needed_no_scan
+    assert followed > 50
 
 
 def test_a_simulated_eye_presses_what_the_real_pointer_does(desktop):

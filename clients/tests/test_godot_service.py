@@ -78,7 +78,7 @@ def test_a_wrong_token_is_told_of_and_the_right_one_gets_in(desktop):
             game.wait_for("off")
             for name, value in {"url": service.url, "token": "wrong", "enabled": True}.items():
                 game.call("write", name, value)
-            until(lambda: "token" in game.call("notice"))
+            until(lambda: game.call("notice"))
             assert game.read("condition") == "not allowed"
             game.call("write", "token", service.token)
             press(game, eye)

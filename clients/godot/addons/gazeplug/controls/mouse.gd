@@ -18,7 +18,10 @@ static func reaches(root: Window, target: Target, point: Vector2) -> bool:
 	_hover_as_before(root)
 	if not target.takes_clicks:
 		return not (hovered and _stops_before(hovered, null))
-	if not (hovered and (hovered == node or node.is_ancestor_of(hovered))):
+	if not hovered:
+		# An older Godot may hover nothing while the real pointer is outside. The shapes then decide.
+		return Engine.get_version_info().hex < 0x040600
+	if not (hovered == node or node.is_ancestor_of(hovered)):
 		return false
 	return not (target.found and node is BaseButton and _stops_before(hovered, node))
 

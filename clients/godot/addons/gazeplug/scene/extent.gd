@@ -16,15 +16,15 @@ static func exists(node: Node) -> bool:
 	)
 
 
-## In the window's pixels, or null if none of it is in `clip`.
-static func shape(item: CanvasItem, place: Transform2D, clip: Shape) -> Shape:
-	if item is Control:
-		return Shape.of_rect(place, Rect2(Vector2.ZERO, item.size), clip)
+## Make `shape` the part of the item that lies in `clip`.
+static func fit(shape: Shape, item: CanvasItem, place: Transform2D, clip: Shape) -> Shape:
 	if item is Polygon2D:
-		return Shape.of_polygon(place.translated_local(item.offset) * item.polygon, clip)
-	if item is CollisionPolygon2D:
-		return Shape.of_polygon(place * item.polygon, clip)
-	return Shape.of_rect(place, rect(item), clip)
+		shape.fit_polygon(place.translated_local(item.offset) * item.polygon, clip)
+	elif item is CollisionPolygon2D:
+		shape.fit_polygon(place * item.polygon, clip)
+	else:
+		shape.fit_rect(place, rect(item), clip)
+	return shape
 
 
 ## In its own coordinates.
@@ -38,11 +38,12 @@ static func rect(item: CanvasItem) -> Rect2:
 		return Rect2(item.offset - size / 2 if item.centered else item.offset, size)
 	if item is CollisionShape2D and item.shape:
 		return item.shape.get_rect()
-	var bounds := Rect2()
-	if item is Polygon2D:
-		for point: Vector2 in item.polygon:
-			bounds = bounds.expand(point + item.offset)
-	return bounds
+	if not (item is Polygon2D and item.polygon):
+		return Rect2()
+	var bounds := Rect2(item.polygon[0], Vector2.ZERO)
+	for point: Vector2 in item.polygon:
+		bounds = bounds.expand(point)
+	return Rect2(bounds.position + item.offset, bounds.size)
 
 
 ## What a sprite or a `TextureRect` shows now.
@@ -60,20 +61,14 @@ static func is_irregular(control: Control) -> bool:
 	return control.has_method(&"_has_point") or (control is TextureButton and control.texture_click_mask)
 
 
-## Where such a control takes clicks, in its own coordinates.
+## Where such a control takes clicks, in its own coordinates. That is slow to find, and is kept on the node.
 static func clickable_rects(control: Control) -> Array[Rect2]:
-	var area := Rect2(Vector2.ZERO, control.size)
-	if control.has_method(&"_has_point"):
-		return cells(area, control._has_point)
-	var mask: BitMap = control.texture_click_mask
-	var size := Vector2(mask.get_size())
-	if control.texture_normal:
-		area = stretched(size, control.size, _as_in_texture_rect(control.stretch_mode))
-	else:
-		area.size = size
-	return cells(
-		area, func(point: Vector2) -> bool: return mask.get_bitv((point - area.position) / area.size * size)
-	)
+	var form := [control.size, control.get(&"texture_click_mask")]
+	var kept: Array = control.get_meta(&"_gaze_clickable", [])
+	if not (kept and kept[0] == form):
+		kept = [form, _sample_clicks(control)]
+		control.set_meta(&"_gaze_clickable", kept)
+	return kept[1]
 
 
 ## Where a picture of `size` is drawn in a control of the size `room`.
@@ -113,6 +108,18 @@ static func cells(area: Rect2, is_inside: Callable) -> Array[Rect2]:
 	return rects
 
 
-## The two classes give their modes the same numbers.
-static func _as_in_texture_rect(mode: int) -> TextureRect.StretchMode:
-	return mode as TextureRect.StretchMode
+static func _sample_clicks(control: Control) -> Array[Rect2]:
+	var area := Rect2(Vector2.ZERO, control.size)
+	var takes_click := Callable(control, &"_has_point")
+	if not control.has_method(&"_has_point"):
+		var mask: BitMap = control.texture_click_mask
+		area.size = Vector2(mask.get_size())
+		if control.texture_normal:  # the two classes give their modes the same numbers
+			area = stretched(area.size, control.size, control.stretch_mode)
+		var scale := Vector2(mask.get_size()) / area.size
+		takes_click = func(point: Vector2) -> bool: return mask.get_bitv((point - area.position) * scale)
+	# Only whole cells count, so that a press at a shape's edge still passes the hit test.
+	var reach := 0.49 * area.size / CELLS
+	var is_whole := func(centre: Vector2) -> bool:
+		return Array(Shape.corners(Rect2(centre - reach, 2 * reach))).all(takes_click)
+	return cells(area, is_whole)

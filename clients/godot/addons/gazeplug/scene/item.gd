@@ -7,6 +7,8 @@ const Target := preload("target.gd")
 const View := preload("view.gd")
 const Extent := preload("extent.gd")
 
+## Null for any other kind of node.
+var canvas_item: CanvasItem
 var view: View
 var opacity := 1.0
 ## Where the node may draw; null if nowhere.
@@ -17,6 +19,18 @@ var click_clip: Shape
 var holder: Target
 ## Whether the nearest marked node or blocker above has no extent of its own, so that this stands for it.
 var stands_in := false
+
+## Whether other things change if it moves: it clips them, it is y-sorted, or it has several shapes.
+var is_pinned := false
+## Its one shape, if it has just one.
+var shape: Shape
+
+## The node's own state at the scan, for the tracker.
+var was_visible: bool
+var was_alpha: float
+var was_z: int
+var was_at: Transform2D
+var was_rect: Rect2
 
 var _rank: float  # its number in the tree's order
 var _layer := 0
@@ -53,6 +67,7 @@ func follow(above: Item, parent: Node, node: Node, rank: float) -> void:
 			_canvas = node.get_canvas().get_id()
 		return
 	var item: CanvasItem = node
+	canvas_item = item
 	if parent is CanvasItem and not item.top_level:
 		_inherit(above, parent, item)
 	else:
@@ -67,6 +82,15 @@ func follow(above: Item, parent: Node, node: Node, rank: float) -> void:
 	if item.y_sort_enabled and not _y_sort:
 		_y_sort = [_branch + [rank], Transform2D.IDENTITY]
 		_branch = _branch + [rank, 0.0, rank]
+
+
+func remember() -> void:
+	was_visible = canvas_item.is_visible_in_tree()
+	was_alpha = canvas_item.modulate.a
+	was_z = canvas_item.z_index
+	if shape or is_pinned:
+		was_at = canvas_item.get_global_transform_with_canvas()
+		was_rect = Extent.rect(canvas_item)
 
 
 func order() -> Array:
@@ -88,11 +112,13 @@ func _inherit(above: Item, parent: CanvasItem, item: CanvasItem) -> void:
 	clip = above.clip
 	click_clip = above.click_clip
 	if parent.clip_children or (parent is Control and parent.clip_contents):
+		above.is_pinned = true
 		_clip_to(parent)
 	_z = above._z
 	_first_control = above._first_control
 	_branch = above._branch
 	if above._y_sort:
+		is_pinned = true
 		var sorted: Transform2D = above._y_sort[1] * item.get_transform()
 		_branch = above._y_sort[0] + [sorted.origin.y, _rank]
 		if item.y_sort_enabled:
@@ -106,7 +132,8 @@ func _clip_to(parent: CanvasItem) -> void:
 	var to_window := view.place * to_viewport
 	var was_alike := click_clip == clip
 	if clip and parent.clip_children and Extent.exists(parent):
-		clip = Extent.shape(parent, to_window, clip)
+		clip = Extent.fit(Shape.new(), parent, to_window, clip)
+		clip = clip if clip.bounds.has_area() else null
 	if not (parent is Control and parent.clip_contents):
 		return
 	var rect := Extent.rect(parent)

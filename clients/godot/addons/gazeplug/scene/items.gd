@@ -19,8 +19,8 @@ const NATIVE_WINDOW := (
 var window := Shape.new()
 ## The root's comes first.
 var views: Array[View] = []
+var by_node := {}
 
-var _items := {}
 var _shut := {}  # the windows that have an exclusive child
 var _tints := {}
 
@@ -35,16 +35,16 @@ func _init(root: Window, settings: Array[Node]) -> void:
 	window.bounds = Rect2(Vector2.ZERO, root.size)
 	var view := _view(root)
 	view.show_in(window, window)
-	_items[root] = Item.new()
-	_items[root].open(view)
+	by_node[root] = Item.new()
+	by_node[root].open(view)
 
 
 func of(node: Node) -> Item:
-	var item: Item = _items.get(node)
+	var item: Item = by_node.get(node)
 	if item:
 		return item
 	var parent := node.get_parent()
-	var above: Item = _items.get(parent)
+	var above: Item = by_node.get(parent)
 	if not above:
 		above = of(parent)
 	item = Item.new()
@@ -54,8 +54,8 @@ func of(node: Node) -> Item:
 		item.open(_view_in_container(node, above))
 		item.holder = above.holder
 	else:
-		item.follow(above, parent, node, _items.size())
-	_items[node] = item
+		item.follow(above, parent, node, by_node.size())
+	by_node[node] = item
 	return item
 
 

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Extent := preload("extent.gd")
 const OPAQUE := 0.75
+const WHOLE := Rect2(0, 0, 1, 1)  # of a texture, in fractions
 const LARGEST_COPY := 256  # pixels along a side of a texture's copy
 const REREAD_MS := 2000  # the least time between two readings of a texture that changes
 
@@ -29,8 +30,11 @@ static func is_picture(item: CanvasItem) -> bool:
 func opacity(item: CanvasItem) -> float:
 	if item.material or item.use_parent_material or item.clip_children == CanvasItem.CLIP_CHILDREN_ONLY:
 		return 0.0  # a shader or a blend mode may show anything
-	if item is ColorRect or (item is Polygon2D and not (item.texture or item.invert_enabled)):
+	if item is ColorRect:
 		return item.color.a
+	if item is Polygon2D:
+		var is_solid: bool = not item.texture or _opaque_parts(item.texture, WHOLE) == [WHOLE]
+		return item.color.a if is_solid and not item.invert_enabled else 0.0
 	if is_picture(item):
 		return 1.0 if Extent.texture(item) else 0.0
 	if item is SubViewportContainer:
@@ -47,16 +51,18 @@ func opacity(item: CanvasItem) -> float:
 ## Where a picture is opaque, in its own coordinates.
 func opaque_rects(item: CanvasItem) -> Array[Rect2]:
 	var texture := Extent.texture(item)
+	if not texture:
+		return []
 	var bounds := Extent.rect(item)
 	var drawn := bounds
 	if item is TextureRect:
 		drawn = Extent.stretched(texture.get_size(), item.size, item.stretch_mode)
 	var region := _region(item, texture)
 	var is_tiled: bool = item is TextureRect and item.stretch_mode == TextureRect.STRETCH_TILE
-	is_tiled = is_tiled or not Rect2(0, 0, 1, 1).grow(0.001).encloses(region)
-	var parts := _opaque_parts(texture, Rect2(0, 0, 1, 1) if is_tiled else region)
+	is_tiled = is_tiled or not WHOLE.grow(0.001).encloses(region)
+	var parts := _opaque_parts(texture, WHOLE if is_tiled else region)
 	var rects: Array[Rect2] = []
-	if is_tiled and parts != [Rect2(0, 0, 1, 1)]:
+	if is_tiled and parts != [WHOLE]:
 		return rects
 	var flip := Vector2(-1 if item.flip_h else 1, -1 if item.flip_v else 1)
 	var place := Transform2D(0, drawn.size * flip, 0, drawn.get_center()).translated_local(-Vector2.ONE / 2)
@@ -68,7 +74,7 @@ func opaque_rects(item: CanvasItem) -> Array[Rect2]:
 ## The part of its texture that a picture shows, in fractions.
 static func _region(item: CanvasItem, texture: Texture2D) -> Rect2:
 	if item is not Sprite2D:
-		return Rect2(0, 0, 1, 1)
+		return WHOLE
 	var size := texture.get_size()
 	var sheet: Rect2 = item.region_rect if item.region_enabled else Rect2(Vector2.ZERO, size)
 	var frame := sheet.size / Vector2(item.hframes, item.vframes)
@@ -110,7 +116,7 @@ func _opaque_parts(texture: Texture2D, region: Rect2) -> Array[Rect2]:
 	if region not in copy.opaque_parts:
 		if copy.opaque_parts.size() > LARGEST_COPY:  # a region that slides would fill the memory
 			copy.opaque_parts.clear()
-		copy.opaque_parts[region] = Extent.cells(Rect2(0, 0, 1, 1), _is_opaque.bind(copy.image, region))
+		copy.opaque_parts[region] = Extent.cells(WHOLE, _is_opaque.bind(copy.image, region))
 	return copy.opaque_parts[region]
 
 

@@ -10,11 +10,13 @@ const Item := preload("item.gd")
 const Items := preload("items.gd")
 const Paint := preload("paint.gd")
 const Parts := preload("parts.gd")
+const Picture := preload("picture.gd")
 const Shape := preload("shape.gd")
 const Solids := preload("solids.gd")
 const Stack := preload("stack.gd")
 const Target := preload("target.gd")
 const Targets := preload("targets.gd")
+const Tracker := preload("tracker.gd")
 const Watched := preload("watched.gd")
 const FAINTEST := 0.25
 
@@ -26,6 +28,7 @@ var finds_controls := false
 var overlay: Node
 
 var _items: Items
+var _tracker: Tracker
 var _targets: Targets
 var _paint: Paint
 var _solids := Solids.new()
@@ -37,22 +40,26 @@ func _init(items: Items, targets: Targets, paint: Paint) -> void:
 	_paint = paint
 
 
-func run(nodes: Array[Node]) -> void:
+## Gives what keeps the stack up to date afterwards.
+func run(nodes: Array[Node]) -> Tracker:
+	_tracker = Tracker.new()
 	for node in nodes:
 		if node.is_queued_for_deletion():
 			continue
 		if node is CanvasItem:
 			if node.is_visible_in_tree():
 				_add_flat(node)
+			else:
+				_tracker.note_hidden(node)
 		elif node is GeometryInstance3D:
-			if node.is_visible_in_tree():
-				_add_solid(node)
+			_add_solid(node)
 		elif node is Window:
 			_add_window(node)
 		else:
 			_take_role(node, _items.of(node), false)
-	_solids.add_to(stack, _items, _targets, faults)
-	stack.finish(_paint)
+	_tracker.start(_items, _solids.add_to(stack, _items, _targets, faults))
+	stack.finish()
+	return _tracker
 
 
 ## Note in its item whether a node is a target or a blocker. Gives whether it is either, or stands for one.
@@ -91,18 +98,16 @@ func _target(node: Node, item: Item, found: bool) -> Target:
 
 func _add_flat(node: CanvasItem) -> void:
 	var item := _items.of(node)
-	var has_extent := node is Control or Extent.exists(node) or node is Controls.Steps
+	var has_extent := node is Control or node is Controls.Steps or Watched.has_area(node)
 	var has_role := _take_role(node, item, has_extent)
-	if finds_controls and not node.is_in_group(&"gaze"):
+	if finds_controls and not (node.is_in_group(&"gaze") or node.is_in_group(&"gaze_blocker")):
 		Controls.Steps.attach(node, Watched.VISITED)
 	if has_role and item.holder and item.view.fault:
 		faults[item.holder.node] = item.view.fault
 	if not (has_extent and item.clip):
 		return
 	var place := item.place(node)
-	# A control whose own drawing is faded out may be the clickable area of the pictures in it.
-	var opacity := item.opacity if node.get_child_count() else item.opacity * node.self_modulate.a
-	if has_role and opacity < FAINTEST:
+	if has_role and item.opacity * node.self_modulate.a < FAINTEST and not _shows_children(node, item):
 		has_role = false
 		item.holder = null
 	var parts: Variant = _parts(node, item.holder) if has_role and item.holder else null
@@ -112,11 +117,19 @@ func _add_flat(node: CanvasItem) -> void:
 	var owner := item.holder
 	item.holder = null
 	_add_whole(node, item, place, false, owner)
+	item.is_pinned = true
+	_tracker.watch_drawing(node)
 	for part: Parts.Part in parts:
 		var shape := part.shape(place, item.clip)
 		if shape:
 			shape.target = part.target(_targets, owner)
 			_add_shape(shape, item)
+
+
+## A control whose own drawing is faded out may be the clickable area of the pictures in it.
+static func _shows_children(node: CanvasItem, item: Item) -> bool:
+	var is_drawn := func(child: Node) -> bool: return child is CanvasItem and child.visible
+	return item.opacity >= FAINTEST and node is not CanvasGroup and node.get_children().any(is_drawn)
 
 
 ## Null if the node is one whole.
@@ -134,17 +147,20 @@ func _add_whole(
 	var blocks := filter != Control.MOUSE_FILTER_IGNORE and item.view.gets_input
 	var is_picture := not has_role and Paint.is_picture(node)
 	var hides := has_role or _hides(node, item, place, filter == Control.MOUSE_FILTER_STOP and not is_picture)
-	var whole := Extent.shape(node, place, item.clip) if hides or blocks else null
-	if not whole:
+	if node is BaseButton or (node is ColorRect and not has_role):
+		_tracker.watch_drawing(node)
+	if not (hides or blocks):
 		return
-	for shape: Shape in (
-		_clickable_shapes(node, place, whole) if blocks and Extent.is_irregular(node) else [whole]
-	):
+	item.shape = Extent.fit(
+		Picture.new(node, item.view.place, _paint) if is_picture else Shape.new(), node, place, item.clip
+	)
+	var shapes: Array[Shape] = [item.shape]
+	if blocks and Extent.is_irregular(node):
+		item.is_pinned = true
+		shapes = _clickable_shapes(node, place, item.shape)
+	for shape in shapes:
 		shape.target = item.holder
-		if hides and is_picture:
-			shape.order = item.order()
-			stack.add_picture(shape, node, place)
-		elif hides:
+		if hides:
 			_add_shape(shape, item)
 		if blocks:
 			_add_blocker(shape, item, owner if owner else item.holder, hides and not is_picture)
@@ -162,8 +178,9 @@ func _add_shape(shape: Shape, item: Item) -> void:
 	stack.add(shape)
 	if shape.target and shape.target.takes_clicks:
 		shape.priority = item.priority()
-		if item.click_clip != item.clip and shape.without(item.click_clip):
-			shape.blockers.append(shape.without(item.click_clip))
+		if item.click_clip != item.clip:
+			item.is_pinned = true
+			stack.note_beyond_clicks(shape, shape.without(item.click_clip))
 
 
 func _add_blocker(drawn: Shape, item: Item, holder: Target, hides: bool) -> void:
@@ -171,6 +188,7 @@ func _add_blocker(drawn: Shape, item: Item, holder: Target, hides: bool) -> void
 		drawn.priority = item.priority()
 	var shape := drawn
 	if item.click_clip != item.clip:
+		item.is_pinned = true
 		shape = Shape.of_polygon(drawn.outline(), item.click_clip) if item.click_clip else null
 	if shape:
 		shape.priority = drawn.priority

@@ -8,7 +8,9 @@ const Scan := preload("scan.gd")
 const Stack := preload("stack.gd")
 const Target := preload("target.gd")
 const Targets := preload("targets.gd")
+const Tracker := preload("tracker.gd")
 const Watched := preload("watched.gd")
+const RESCAN_MS := 1000  # for the changes that the tracker does not notice
 const MOST_EDGES := 20_000  # the service's limit
 const CROWDED := "More is on the screen than the service takes, so this and others at the back are left out."
 
@@ -20,7 +22,11 @@ var _root: Window
 var _watched: Watched
 var _paint := Paint.new()
 var _stack := Stack.new()
+var _tracker: Tracker  # null if a scan is due
+var _scanned_at := 0
+var _scanned_with := []
 var _rows: Variant  # the shapes that the service has
+var _shown := {}  # and their targets by key
 var _reported := {}
 
 
@@ -29,29 +35,41 @@ func _init(overlay: Node) -> void:
 	_overlay = overlay
 	_root = overlay.get_tree().root
 	_watched = Watched.new(overlay.get_tree())
-	overlay.get_tree().node_removed.connect(targets.remove)
+	overlay.get_tree().node_removed.connect(_on_removed)
 
 
 ## For a new connection.
 func forget() -> void:
 	targets.forget()
 	_rows = null
+	outdate()
+
+
+## Say that much may have changed, as after a click.
+func outdate() -> void:
+	_tracker = null
 
 
 ## The fields of a frame that bring the service up to date.
 func changes() -> Dictionary:
-	_scan(false)
-	var rows := []
-	var shown := {}
-	_stack.write(rows, shown)
-	rows = _within_limit(rows, shown)
 	var fields := {}
-	var objects := targets.tell(shown)
+	var faults := {}
+	var is_due := not _tracker or Time.get_ticks_msec() > _scanned_at + RESCAN_MS
+	is_due = is_due or _circumstances() != _scanned_with or not _tracker.follow(targets, faults)
+	if is_due:
+		_scan(false)
+	if is_due or _tracker.has_moved:
+		var rows := []
+		_shown = {}
+		_stack.write(rows, _shown)
+		rows = _within_limit(rows)
+		if rows != _rows:
+			fields.shapes = rows
+			_rows = rows
+	var objects := targets.tell(_shown)
 	if objects:
 		fields.objects = objects
-	if rows != _rows:
-		fields.shapes = rows
-		_rows = rows
+	_report_all(faults)
 	return fields
 
 
@@ -64,8 +82,14 @@ func clicked(point: Vector2) -> Target:
 ## Where a press at `anchor` lands on the target now, or null if it is gone, hidden or out of a click's reach.
 func landing(target: Target, anchor: Vector2, slack: float) -> Variant:
 	_scan(true)
+	outdate()  # the press will change things
 	var point: Variant = _stack.point_on(target, anchor, slack)
-	if point == null or not target.enabled or _stack.target_at(point) != target:
+	if (
+		point == null
+		or target.settings() != target.told
+		or not target.enabled
+		or not _stack.is_seen(target, point)
+	):
 		return null
 	return point if Mouse.reaches(_root, target, point) else null
 
@@ -89,17 +113,34 @@ func report(node: Node, fault: String) -> void:
 
 
 func _scan(thorough: bool) -> void:
+	targets.tidy()
 	var scan := Scan.new(Items.new(_root, _watched.settings()), targets, _paint)
 	scan.finds_controls = finds_controls
 	scan.overlay = _overlay
-	scan.run(_watched.nodes(thorough))
+	_tracker = scan.run(_watched.nodes(thorough, scan.faults))
 	_stack = scan.stack
-	for node: Node in scan.faults:
-		report(node, scan.faults[node])
+	_scanned_at = Time.get_ticks_msec()
+	_scanned_with = _circumstances()
+	_report_all(scan.faults)
+
+
+func _circumstances() -> Array:
+	return [finds_controls, _root.get_tree().paused, _watched.roster()]
+
+
+func _report_all(faults: Dictionary) -> void:
+	for node: Node in faults:
+		report(node, faults[node])
+
+
+func _on_removed(node: Node) -> void:
+	targets.remove(node)
+	if _tracker and _tracker.knows(node):
+		outdate()
 
 
 ## The front ones are kept, since they are the menus, and hide the others.
-func _within_limit(rows: Array, shown: Dictionary) -> Array:
+func _within_limit(rows: Array) -> Array:
 	var edges := 0
 	for index in range(rows.size() - 1, -1, -1):
 		var row: Array = rows[index]
@@ -107,6 +148,6 @@ func _within_limit(rows: Array, shown: Dictionary) -> Array:
 		if edges > MOST_EDGES:
 			if CROWDED not in _reported:
 				_reported[CROWDED] = true
-				report(shown[row[0]].node if row[0] else _root, CROWDED)
+				report(_shown[row[0]].node if row[0] else _root, CROWDED)
 			return rows.slice(index + 1)
 	return rows

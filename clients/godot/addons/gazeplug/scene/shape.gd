@@ -4,6 +4,7 @@ extends RefCounted
 const Shape := preload("shape.gd")
 const Target := preload("target.gd")
 
+## It has no area if nothing of the shape shows.
 var bounds: Rect2
 ## Empty if the shape fills its bounds. It is filled by the even-odd rule, as the service does.
 var polygon: PackedVector2Array
@@ -12,32 +13,20 @@ var target: Target
 ## Sort keys: the shape with the greater `order` is drawn later, and with the greater `priority` gets a click.
 var order: Array
 var priority: Array
-## The shapes that take clicks meant for this one, though they do not hide it.
-var blockers: Array
 
 
 ## The part of a local rectangle that lies in `clip`, or null.
 static func of_rect(place: Transform2D, rect: Rect2, clip: Shape) -> Shape:
-	var area := place * rect
-	if not (area.intersects(clip.bounds) and area.is_finite()):
-		return null
-	if clip.polygon or not is_upright(place):
-		return of_polygon(place * corners(rect), clip)
 	var shape := Shape.new()
-	shape.bounds = area.intersection(clip.bounds)
+	shape.fit_rect(place, rect, clip)
 	return shape if shape.bounds.has_area() else null
 
 
 ## The part of a polygon that lies in `clip`, or null.
 static func of_polygon(points: PackedVector2Array, clip: Shape) -> Shape:
 	var shape := Shape.new()
-	shape.polygon = _joined(Geometry2D.intersect_polygons(points, clip.outline()))
-	if not shape.polygon:
-		return null
-	shape.bounds = Rect2(shape.polygon[0], Vector2.ZERO)
-	for point in shape.polygon:
-		shape.bounds = shape.bounds.expand(point)
-	return shape
+	shape.fit_polygon(points, clip)
+	return shape if shape.bounds.has_area() else null
 
 
 static func is_upright(place: Transform2D) -> bool:
@@ -50,6 +39,22 @@ static func corners(rect: Rect2) -> PackedVector2Array:
 	return PackedVector2Array([low, Vector2(high.x, low.y), high, Vector2(low.x, high.y)])
 
 
+func fit_rect(place: Transform2D, rect: Rect2, clip: Shape) -> void:
+	var area := place * rect
+	if polygon:
+		polygon = PackedVector2Array()
+	bounds = area.intersection(clip.bounds) if area.is_finite() else Rect2()
+	if bounds.has_area() and (clip.polygon or ((place.x.y or place.y.x) and not is_upright(place))):
+		fit_polygon(place * corners(rect), clip)
+
+
+func fit_polygon(points: PackedVector2Array, clip: Shape) -> void:
+	polygon = _joined(Geometry2D.intersect_polygons(points, clip.outline()))
+	bounds = Rect2(polygon[0], Vector2.ZERO) if polygon else Rect2()
+	for point in polygon:
+		bounds = bounds.expand(point)
+
+
 func outline() -> PackedVector2Array:
 	return polygon if polygon else corners(bounds)
 
@@ -58,6 +63,7 @@ func outline() -> PackedVector2Array:
 func without(other: Shape) -> Shape:
 	var rest := Shape.new()
 	rest.bounds = bounds
+	rest.target = target
 	rest.polygon = _joined(Geometry2D.clip_polygons(outline(), other.outline())) if other else outline()
 	return rest if rest.polygon else null
 
@@ -78,29 +84,23 @@ func holds(wanted: Target, point: Vector2) -> bool:
 	return wanted == target and has_point(point)
 
 
+## Whether something that has no shape hides all of `_wanted`, which is at the point.
+func is_occluded(_wanted: Target, _point: Vector2) -> bool:
+	return false
+
+
 ## Add the protocol's rows, and the targets that they name.
 func write(rows: Array, targets: Dictionary) -> void:
-	if not target:
-		rows.append(_row(null))
-	elif not blockers:
-		rows.append(_row(target.key))
-		targets[target.key] = target
-	else:
-		rows.append(_row(null))
-		var free: Shape = self
-		for blocker: Shape in blockers:
-			free = free.without(blocker) if free else null
-		if free:
-			rows.append(free._row(target.key))
-			targets[target.key] = target
-
-
-func _row(key: Variant) -> Array:
+	var key: Variant = null
+	if target:
+		key = target.key
+		targets[key] = target
 	if polygon:
-		return [key, _numbers(polygon)]
-	var low := Vector2i(bounds.position.round())
-	var size := Vector2i(bounds.end.round()) - low
-	return [key, low.x, low.y, size.x, size.y]
+		rows.append([key, _numbers(polygon)])
+	else:
+		var low := Vector2i(bounds.position.round())
+		var size := Vector2i(bounds.end.round()) - low
+		rows.append([key, low.x, low.y, size.x, size.y])
 
 
 ## Of the ray to the right of a point with the polygon's edges.

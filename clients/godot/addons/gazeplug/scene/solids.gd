@@ -2,7 +2,6 @@ extends RefCounted
 ## The 3D nodes of one scan. Each shows in every viewport whose camera is in its world, as in a split screen.
 
 const Items := preload("items.gd")
-const Parts := preload("parts.gd")
 const Shape := preload("shape.gd")
 const Space := preload("space.gd")
 const Stack := preload("stack.gd")
@@ -20,18 +19,25 @@ func add(node: GeometryInstance3D, target: Target, view: View) -> void:
 	_by_view[view][node] = target
 
 
-func add_to(stack: Stack, items: Items, targets: Targets, faults: Dictionary) -> void:
+## Gives the spaces that it has added.
+func add_to(stack: Stack, items: Items, targets: Targets, faults: Dictionary) -> Array[Space]:
+	var spaces: Array[Space] = []
 	var unplaced := _by_view.duplicate()
 	var has_boxes := false
 	for view in items.views:
 		var camera := view.viewport.get_camera_3d()
 		if not (_by_view and view.clip and camera) or view.viewport.disable_3d:
 			continue
-		var space := Space.new(view, camera, items.window.bounds.size)
+		var nodes := {}
 		for home: View in _by_view:
 			if home.viewport.find_world_3d() == camera.get_world_3d():
 				unplaced.erase(home)
-				_fill(space, _by_view[home], not view.is_shut, targets, faults)
+				nodes.merge(_by_view[home])
+		if not nodes:
+			continue
+		var space := Space.new(view, nodes, items.window.bounds.size)
+		space.update(targets, faults)
+		spaces.append(space)
 		stack.add(space)
 		if not (has_boxes or view.clip.polygon) and space.bounds.grow(1).encloses(items.views[0].clip.bounds):
 			has_boxes = true
@@ -41,23 +47,7 @@ func add_to(stack: Stack, items: Items, targets: Targets, faults: Dictionary) ->
 		for target: Target in unplaced[home].values():
 			if target and home.fault:
 				faults[target.node] = home.fault
-
-
-static func _fill(
-	space: Space, nodes: Dictionary, enabled: bool, targets: Targets, faults: Dictionary
-) -> void:
-	for node: GeometryInstance3D in nodes:
-		var box := node.get_aabb()
-		if not space.shows(node, box):
-			continue
-		var target: Target = nodes[node]
-		if target:
-			target.enabled = enabled
-		if not (target and node.has_meta(&"gaze_parts")):
-			space.add(target, box, node.global_transform)
-			continue
-		for part: Parts.Part in Parts.marked(node, faults):
-			space.add(part.target(targets, target), part.area, node.global_transform)
+	return spaces
 
 
 ## A box may reach into the black bars round the game's picture.

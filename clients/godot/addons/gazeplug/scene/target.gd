@@ -27,7 +27,7 @@ var takes_clicks := false
 ## Settings for which the node has no metadata.
 var defaults := {}
 ## The settings that the service has.
-var told: Variant
+var told := {}
 
 
 ## Whether the node is still in play.

@@ -56,19 +56,30 @@ func told() -> Array:
 ## The rows of "objects" that bring the service up to `shown`, which has the targets by key.
 func tell(shown: Dictionary) -> Array:
 	var rows := []
-	for target: Target in shown.values():
+	var kept := 0
+	for key: String in shown:
+		var target: Target = shown[key]
+		var before: Target = _told.get(key)
+		kept += 1 if before else 0
+		if before == target and target.enabled and not (target.told or target.node.get_meta_list()):
+			continue
 		var settings := target.settings()
-		if _told.get(target.key) != target or settings != target.told:
+		if before != target or settings != target.told:
 			target.told = settings
-			rows.append([target.key, settings.merged({"name": target.title()})])
-		_told.erase(target.key)
-	for key: String in _told:
-		rows.append([key, null])
-	for key: String in _parts.keys():
-		if key not in shown:
-			_parts.erase(key)
+			rows.append([key, settings.merged({"name": target.title()})])
+	if kept < _told.size():
+		for key: String in _told:
+			if key not in shown:
+				rows.append([key, null])
 	_told = shown
 	return rows
+
+
+## Call it before a scan. It drops the parts that are out of sight, since a list may go through any number.
+func tidy() -> void:
+	for key: String in _parts.keys():
+		if key not in _told:
+			_parts.erase(key)
 
 
 ## For a new connection.

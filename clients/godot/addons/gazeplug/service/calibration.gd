@@ -24,13 +24,13 @@ func request(full: bool) -> void:
 
 
 ## Call it in each frame. A window that is not in front must wait, since the player would not see the dot.
-func advance(link: Link, is_active: Callable) -> void:
+func advance(link: Link, is_active: bool) -> void:
 	if not _wanted:
 		return
 	if link.condition == "connected":
-		if not link.is_waiting and is_active.call():
+		if not link.is_waiting and is_active:
 			is_running = true
-			_seq = link.send_frame({"calibrate": _wanted, "active": true})
+			_seq = link.send_frame({"calibrate": _wanted})
 			_wanted = ""
 	elif link.condition != "connecting" and not link.is_asking:
 		if Time.get_ticks_msec() > _wanted_at + PATIENCE_MS:

@@ -8,12 +8,14 @@ signal lost
 
 const Address := preload("address.gd")
 const PROTOCOL := 1
+const POLICY_VIOLATION := 1008  # the code with which the service closes on a client that it refuses
 const RETRY_MS := 1000
 const HUNG_MS := 3000  # without an answer. Windows takes 2 s to say that nothing listens
 const GIVE_UP_MS := 10_000  # on a connection that does not open
 const START_MS := 30_000  # for a service that was started to appear
 const SENTENCES := {
 	"no service": "Eye control is off, because gazeplug is not running.",
+	"not allowed": "gazeplug does not give this game your gaze. Allow it on gazeplug's page.",
 	"not responding": "gazeplug is not responding. If this lasts, start it again.",
 }
 
@@ -36,7 +38,6 @@ var _seq := 0
 var _tried_at := -RETRY_MS
 var _asked_at := 0  # when it began to wait for the service
 var _started_at := -1
-var _is_refused := false
 
 
 ## `hello` gives the fields of the first message.
@@ -54,18 +55,25 @@ func poll(hello: Callable) -> void:
 		send(_hello.merged(hello.call()))
 		_hello = {}
 	elif state == WebSocketPeer.STATE_CLOSED:
+		# Godot drops a message that comes together with the close, as a refusal's reason may.
+		var is_refused := _socket.get_close_code() == POLICY_VIOLATION
+		var reason := _socket.get_close_reason()
 		close()
-		_note_absence()
+		if is_refused:
+			_set_condition("not allowed", reason)
+		else:
+			_note_absence()
 	elif (is_waiting or not (is_welcomed or is_asking)) and waited_ms() > HUNG_MS:
 		_set_condition("not responding")
 		if not is_welcomed and waited_ms() > GIVE_UP_MS:
 			close()
 
 
-## Wait for the first attempt to connect, but no longer than so.
+## If there has been no attempt to connect, make one and wait for it, but no longer than so.
 func wait(hello: Callable, milliseconds: int) -> void:
-	if not _socket:
-		_connect()
+	if _tried_at >= 0:
+		return
+	_connect()
 	while _socket and condition == "connecting" and waited_ms() < milliseconds:
 		poll(hello)
 		OS.delay_msec(1)
@@ -110,7 +118,6 @@ func _connect() -> void:
 		return
 	_tried_at = Time.get_ticks_msec()
 	_asked_at = _tried_at
-	_is_refused = false
 	var address := {"url": url} if url else Address.published()
 	_hello = {"protocol": PROTOCOL, "token": address.get("token", token if token else null)}
 	_socket = WebSocketPeer.new()
@@ -122,8 +129,6 @@ func _connect() -> void:
 
 
 func _note_absence() -> void:
-	if _is_refused:
-		return
 	if starts_service and not url and not _seq and _started_at < 0:
 		starts_service = Address.start_service()
 		_started_at = Time.get_ticks_msec() if starts_service else -1
@@ -142,8 +147,7 @@ func _hear(message: Variant) -> void:
 		welcomed.emit(message)
 	elif not is_welcomed or message.get("condition") == "not allowed":
 		is_asking = message.get("waiting", false)
-		_is_refused = not is_asking
-		if _is_refused:
+		if not is_asking:
 			close()
 		_set_condition("not allowed", message.get("status", message.get("error", "")))
 	else:

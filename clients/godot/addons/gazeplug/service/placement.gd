@@ -1,7 +1,7 @@
 extends RefCounted
 ## Where the game's window is on the desktop, whether it is in front, and where the pointer is in it.
 
-const REFRESH_MS := 250  # asking the system is slow
+const REFRESH_MS := 1000  # asking the system is slow
 ## Display servers that do not tell a window its place. "embedded" is the editor's game view on macOS.
 const SILENT := ["Wayland", "web", "embedded"]
 ## Systems whose desktop starts at the primary monitor. Godot's starts at the top left of all monitors.

@@ -50,7 +50,7 @@ func advance() -> void:
 	link.poll(placement.fields)
 	if _answer and link.condition == "not responding":
 		_show({})
-	calibration.advance(link, placement.is_active)
+	calibration.advance(link, _told.get("active", false))
 	if link.is_welcomed and not link.is_waiting:
 		if _answer.get("markers") or calibration.is_running or Time.get_ticks_msec() >= _sent_at + PERIOD_MS:
 			_send_frame()
@@ -185,5 +185,6 @@ func _show(answer: Dictionary) -> void:
 func _on_input(event: InputEvent) -> void:
 	if event is InputEventMouseButton and event.pressed and event.button_index == MOUSE_BUTTON_LEFT:
 		hint(scene.clicked(event.position))
+		scene.outdate()
 	elif calibration.is_running and event.is_action_pressed(&"ui_cancel"):
 		calibration.cancel(link)
