@@ -128,9 +128,7 @@ def _firefox(env, profile, zoom, density):
     preferences = {
         "focusmanager.testmode": False,
         "layout.css.devPixelsPerPx": str(density),
-        "zoom.minPercent": round(100 * zoom),
-        "zoom.maxPercent": round(100 * zoom),
-        "toolkit.zoomManager.zoomValues": str(zoom),
+        "toolkit.zoomManager.zoomValues": f"1,{zoom}",
         "webgl.force-enabled": True,
         "network.dns.disabled": True,
         "termsofuse.bypassNotification": True,

@@ -36,8 +36,8 @@ def test_gaze_falls_where_the_page_is_drawn_whatever_the_scroll_zoom_and_density
     ):
         player.eye.at = AWAY
         page.goto(f"{origin}/tests/page.html#{service.url}")
-        if engine == "firefox" and zoom != 1:  # its only zoom is now this one, and a key takes it there
-            xdotool(desktop, "key", "ctrl+plus")
+        if engine == "firefox" and zoom != 1:  # its only other zoom is this one, and a key takes it there
+            xdotool(desktop, "key", "ctrl+plus" if zoom > 1 else "ctrl+minus")
             until(lambda: page.evaluate("devicePixelRatio") != density)
             page.evaluate("scrollTo(0, innerHeight)")
         assert page.evaluate("devicePixelRatio") == pytest.approx(zoom * density, rel=0.01)

@@ -5,6 +5,7 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from clients.tests.player import CYAN, GREEN, RED
 from clients.tests.web import box, origin, stage, window  # noqa: F401
@@ -108,6 +109,26 @@ def test_thousands_of_boxes_off_the_screen_or_on_it_do_not_stop_gaze(stage):
     stage.js("for (let n = 0; n < 2000; n++) put('on', 3 + (n % 50) / 8, n / 200 - 5, 0.1)")
     stage.glance_away()
     assert stage.press((250, 360)) == "chest"
+
+
+@pytest.mark.parametrize("fit", ["contain", "contain; object-position: right 20px top", "none"])
+def test_shapes_lie_where_a_canvas_with_bars_shows_them(stage, fit):
+    """A browser fits a canvas so in full screen."""
+    stage.open(f"<style>canvas {{ object-fit: {fit} }}</style>{CANVAS}")
+    stage.js("""() => {
+      Object.assign(view, { width: 400, height: 400 });
+      const context = view.getContext("2d");
+      const tiles = ["red", "lime", "blue"].map((thing, n) => {
+        context.fillStyle = thing;
+        context.fillRect(133 * n, 100, 133, 200);
+        return { thing, shape: { x: 133 * n, y: 100, width: 133, height: 200 } };
+      });
+      gaze.addShapes(view, () => tiles);
+    }""")
+    place = stage.player.look(RED) - stage.page.corner
+    assert stage.press() == "red"
+    _, x, y, width, height = stage.js("told.shapes[0]")
+    assert (x + width / 2, y + height / 2) == pytest.approx(tuple(place), abs=3)
 
 
 def test_a_phaser_game_by_shapes(stage):

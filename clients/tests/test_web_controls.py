@@ -4,12 +4,13 @@
 
 import itertools
 import json
+import re
 
 import pytest
 
 from clients.tests.browser import CLIENTS
 from clients.tests.player import Player
-from clients.tests.web import AWAY, Stage, box, origin, stage, window  # noqa: F401
+from clients.tests.web import AWAY, Stage, box, origin, stage, window, xdotool  # noqa: F401
 from tests.service.serving import Eye, serving
 
 
@@ -44,6 +45,18 @@ def test_a_handler_of_the_game_s_own_does_not_double_a_press_and_can_prevent_it(
     )
     assert [stage.press("both"), stage.press("kept"), stage.stare("ignored")] == ["both", "kept", []]
     assert stage.js("[both.checked, kept.checked, ignored.checked]") == [True, False, False]
+
+
+def test_the_manual_s_switch_presses_what_is_looked_at_and_not_what_has_the_focus(stage):
+    count = 'onclick="(window.clicks ??= []).push(id)"'
+    stage.open(box("first", 100, 100, count) + box("second", 700, 100, count), controls=True)
+    manual = (CLIENTS.parent / "docs/web.md").read_text()
+    stage.js(re.search(r'```js\n(gaze.set\({ dwell: "never".*?)```', manual, re.DOTALL)[1])
+    for presses, name in enumerate(("first", "second"), 1):
+        assert stage.stare(name) == []
+        xdotool(stage.env, "key", "Return")
+        stage.wait(f"heard.filter(({{ kind }}) => kind === 'dwell').length === {presses}")
+    assert stage.js("clicks") == ["first", "second"]
 
 
 def test_the_label_of_a_hidden_check_box_works_it_and_a_control_that_ignores_the_mouse_is_left(stage):

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from clients.tests.player import MARKER, until
-from clients.tests.web import AWAY, address, box, foreign, origin, stage, window, xdotool  # noqa: F401
+from clients.tests.web import AWAY, address, box, foreign, minimised, origin, stage, window, xdotool  # noqa: F401
 from tests.service.serving import serving
 
 OTHER_PROGRAM = """
@@ -33,16 +33,6 @@ def covered(env):
             yield
         finally:
             program.kill()
-
-
-@contextlib.contextmanager
-def minimised(env):
-    active = xdotool(env, "getactivewindow")
-    xdotool(env, "windowminimize", "--sync", active)
-    try:
-        yield
-    finally:
-        xdotool(env, "windowactivate", "--sync", active)
 
 
 @pytest.mark.parametrize("hidden", [covered, minimised])

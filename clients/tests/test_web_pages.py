@@ -3,16 +3,21 @@
 # ruff: noqa: F811
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
 import gazeplug as gp
 from clients.tests.browser import CLIENTS, site
 from clients.tests.player import MONITOR, until
-from clients.tests.web import AWAY, Stage, address, box, origin, stage, window  # noqa: F401
+from clients.tests.web import AWAY, Stage, address, box, minimised, origin, stage, window  # noqa: F401
+from gazeplug.service.address import running
 from tests.service.serving import Eye, free_port, serving
 from tests.service.test_control import GAME, Page, asking
 
@@ -78,6 +83,31 @@ def test_the_player_s_page_is_worked_by_eye(window, desktop, player):
         choose(stage, "Quit", "question.textContent.startsWith('Quit')")
         choose(stage, "Quit", f"{STATUS}.includes('has stopped')")
         assert service.process.wait(30) == 0
+
+
+def test_a_request_opens_the_player_s_page_again_if_that_cannot_be_seen(window, desktop, player, tmp_path):
+    """A player who has no hands cannot turn to another tab."""
+    opened = tmp_path / "opened"
+    opener = tmp_path / "browser"
+    opener.write_text(f"#!/bin/sh\necho >> {opened}\n")
+    opener.chmod(0o700)
+    command = [sys.executable, "-m", "gazeplug", "serve", "--page", "--port", "0"]
+    with subprocess.Popen(command, env=os.environ | {"BROWSER": str(opener)}) as process:
+        try:
+            until(opened.exists)
+            opened.unlink()
+            service = SimpleNamespace(**running())
+            stage = visit(window, desktop, player, service, "player")
+            stage.wait(f"Boolean({labelled('The mouse')})")
+            with minimised(desktop):
+                stage.wait("document.hidden")
+                time.sleep(2)  # for the service to hear of it
+                game = asking(service)
+                until(opened.exists)
+            with game:
+                stage.wait(f"Boolean({labelled('Always allow')})")
+        finally:
+            process.terminate()
 
 
 def test_a_game_asks_keeps_its_token_and_stops_asking_when_that_is_taken_back(

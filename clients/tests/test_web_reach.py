@@ -37,6 +37,7 @@ UNREACHED = {
         f'<div class="at" style="overflow: hidden; top: 20px">{box("it", 0, 0, style=LARGE)}</div>',
         (340, 360),
     ),
+    "a card's back": (box("it", 100, 100, style="rotate: y 180deg; backface-visibility: hidden"), (200, 170)),
     "inert": (f"<div inert>{box('it', 100, 100)}</div>", (200, 170)),
     "in a disabled fieldset": (f"<fieldset disabled>{box('it', 100, 100)}</fieldset>", (200, 170)),
     "behind a curtain that ignores the mouse": (
@@ -61,6 +62,8 @@ REACHED = {
     "under a tint": box("it", 100, 100)
     + box("tint", 0, 0, "", f"{LARGE}; background: #0004; pointer-events: none", "div"),
     "a picture in a link": '<a id="it" data-gaze href="#"><svg width="300" height="400"></svg></a>',
+    "with no box": f'<a id="it" data-gaze style="display: contents">{box("in", 100, 100, "")}</a>',
+    "with no area but its child's": f'<div id="it" data-gaze>{box("in", 100, 100, "")}</div>',
     "in a modal dialog under inert": f"""<div inert><dialog style="margin: 0; border: 0; {LARGE}">
         {box("it", 100, 100)}</dialog></div>""",
 }

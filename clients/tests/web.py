@@ -1,5 +1,6 @@
 """Fixtures for the web client's tests: a page of any content in either browser, with a simulated eye."""
 
+import contextlib
 import json
 import math
 import subprocess
@@ -38,6 +39,16 @@ def xdotool(env, *arguments):
     return subprocess.run(
         ["xdotool", *map(str, arguments)], env=env, check=True, capture_output=True, text=True, timeout=30
     ).stdout.strip()
+
+
+@contextlib.contextmanager
+def minimised(env):
+    active = xdotool(env, "getactivewindow")
+    xdotool(env, "windowminimize", "--sync", active)
+    try:
+        yield
+    finally:
+        xdotool(env, "windowactivate", "--sync", active)
 
 
 def find_viewport(page, env):

@@ -14,7 +14,8 @@ _GONE = "context was destroyed", "navigated or closed", "Cannot find", "no such 
 
 
 def is_complaint(line):
-    return "gazeplug:" in line or line.startswith("THREE.")
+    """Firefox lacks multi-draw, and three.js says so of any `BatchedMesh`, with or without gaze."""
+    return "gazeplug:" in line or (line.startswith("THREE.") and "WEBGL_multi_draw" not in line)
 
 
 class _Refusal(Exception):

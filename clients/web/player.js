@@ -2,6 +2,7 @@
 // The player's page. It shows what the service says on /control, and is worked by the ordinary client.
 
 import { Gaze } from "./gazeplug.js";
+import { Control } from "./player/control.js";
 import { QuestionDialog, button, byId } from "./player/question.js";
 import { describe, kindOf, summary } from "./player/words.js";
 
@@ -21,7 +22,7 @@ import { describe, kindOf, summary } from "./player/words.js";
 const url = `ws://${location.host}`;
 const token = location.hash.slice(1);
 const gaze = new Gaze({ url, token, dwell: 1.2, controls: true, notices: false });
-const control = new WebSocket(`${url}/control`);
+const control = new Control(`${url}/control`, token, { heard, ended });
 const dialog = new QuestionDialog();
 
 /** @type {State | null} */ let state = null;
@@ -32,7 +33,7 @@ let farewell = "gazeplug has stopped. Start it again to play with your eyes. You
 /** @param {object} command */
 function say(command) {
   byId("error").textContent = "";
-  control.send(JSON.stringify(command));
+  control.send(command);
 }
 
 /** @param {string} title @param {string} consequence @param {string} label @param {() => void} action */
@@ -124,6 +125,7 @@ function show() {
   if (!now) return;
   fill("trackers", [now.sources, now.source], () => trackerButtons(now));
   fill("games", now.allowed, () => gameButtons(now));
+  byId("no-trackers").hidden = now.sources.some((source) => kindOf(source) !== "mouse");
   byId("no-games").hidden = now.allowed.length > 0;
   byId("remember").ariaPressed = String(now.remembers);
   byId("calibrate").classList.toggle("wanted", now.needs_calibration);
@@ -133,7 +135,7 @@ function show() {
 }
 
 function showStatus() {
-  if (control.readyState !== WebSocket.CLOSED && !state) return;
+  if (!control.hasEnded && !state) return;
   const { isGood, text } = state ? summary(state, gaze) : { isGood: false, text: farewell };
   const shown = state && gaze.resting ? "Resting. Stay on Wake for two seconds to go on." : text;
   if (byId("status").textContent !== shown) byId("status").textContent = shown;
@@ -141,19 +143,19 @@ function showStatus() {
   document.body.classList.toggle("resting", gaze.resting);
 }
 
-control.onopen = () => control.send(JSON.stringify({ token }));
-control.onmessage = ({ data }) => {
-  const message = JSON.parse(data);
+/** @param {any} message */
+function heard(message) {
   if (message.condition) farewell = message.error;
   else if (message.error) byId("error").textContent = message.error;
   else state = message;
   show();
-};
-control.onclose = () => {
+}
+
+function ended() {
   state = null;
   gaze.close();
   show();
-};
+}
 
 gaze.addEventListener("change", showStatus);
 // A webcam gives no gaze with which to choose Calibrate.

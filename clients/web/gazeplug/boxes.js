@@ -1,6 +1,7 @@
 // @ts-check
 // three.js objects as their bounding boxes. It needs nothing of three.js itself.
 
+import { pictureBox } from "./canvas.js";
 import { between, gap, viewport } from "./geometry.js";
 import { labelOf } from "./naming.js";
 
@@ -52,7 +53,7 @@ export class Boxes {
   /** @param {Region} region */
   scan(region) {
     const screen = viewport();
-    const place = placeOf(contentBox(this.canvas), screen);
+    const place = placeOf(pictureBox(this.canvas), screen);
     /** @type {Map<Camera, number[]>} */ const views = new Map();
     this.#region = region;
     this.#rows = [];
@@ -92,23 +93,6 @@ export class Boxes {
 /** @param {Object3D} object @returns {boolean} */
 export function isInScene(object) {
   return object.visible && (object.parent ? isInScene(object.parent) : "isScene" in object);
-}
-
-/** Where a canvas's picture is, inside its border and padding. @param {Element} canvas @returns {Box} */
-export function contentBox(canvas) {
-  const box = canvas.getBoundingClientRect();
-  const style = getComputedStyle(canvas);
-  const { offsetWidth } = /** @type {HTMLElement} */ (canvas);
-  const scale = offsetWidth ? box.width / offsetWidth : 1;
-  const inset = (/** @type {string} */ side) =>
-    scale *
-    (parseFloat(style.getPropertyValue(`border-${side}-width`)) + parseFloat(style.getPropertyValue(`padding-${side}`)));
-  return between(
-    box.left + inset("left"),
-    box.top + inset("top"),
-    box.right - inset("right"),
-    box.bottom - inset("bottom"),
-  );
 }
 
 /** The matrix from a canvas's clip space to the viewport's. @param {Box} canvas @param {Box} screen */

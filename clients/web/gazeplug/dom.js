@@ -6,7 +6,7 @@
 const FAINTEST = 0.25; // the opacity below which a thing counts as unseen, as in the Python hosts
 const OPAQUE = 0.9;
 /** Options for `checkVisibility`, under their present and their earlier names. */
-export const VISIBLE = { opacityProperty: true, visibilityProperty: true, checkOpacity: true, checkVisibilityCSS: true };
+const VISIBLE = { opacityProperty: true, visibilityProperty: true, checkOpacity: true, checkVisibilityCSS: true };
 
 /** @param {Element} element @returns {Element | null} */
 export function parentOf(element) {
@@ -53,9 +53,15 @@ export function above(element, [x, y]) {
   return depth < 0 ? null : stack.slice(0, depth);
 }
 
+/** One with `display: contents` has no box for the browser to ask about. @param {Element} element @returns {boolean} */
+export function isRendered(element) {
+  if (element.checkVisibility(VISIBLE)) return true;
+  return getComputedStyle(element).display === "contents" && [...element.children].some(isRendered);
+}
+
 /** @param {Element} element */
 export function isShown(element) {
-  return element.checkVisibility(VISIBLE) && opacityOf(element) >= FAINTEST;
+  return isRendered(element) && opacityOf(element) >= FAINTEST;
 }
 
 /** @param {Element} element */

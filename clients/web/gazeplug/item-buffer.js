@@ -1,7 +1,8 @@
 // @ts-check
 // The item buffer for three.js: which object is at each pixel, as the scene's own geometry draws it.
 
-import { contentBox, isInScene } from "./boxes.js";
+import { isInScene } from "./boxes.js";
+import { pictureBox } from "./canvas.js";
 import { hasArea } from "./geometry.js";
 import { IdPass } from "./id-pass.js";
 import { labelOf } from "./naming.js";
@@ -96,7 +97,7 @@ export class ItemBuffer {
     this.#calledAt = performance.now();
     const isWanted = this.#gaze.focus && this.#gaze.condition !== "inactive";
     if (!isWanted || this.#isReading || this.#calledAt < this.#drawnAt + PERIOD_MS) return;
-    const area = contentBox(this.canvas);
+    const area = pictureBox(this.canvas);
     if (!hasArea(area)) return;
     const scale = ROWS / Math.max(Math.min(innerWidth, innerHeight), Math.min(area.width, area.height), ROWS);
     const size = { width: Math.ceil(area.width * scale), height: Math.ceil(area.height * scale), scale };
@@ -126,7 +127,7 @@ export class ItemBuffer {
     if (!this.#latest || performance.now() > this.#calledAt + STALE_MS) return { rows: [], buffers: this.withdraw() };
     this.#region = region;
     if (!this.hasNews) return { rows: [], targets: this.#described.filter((target) => target.isUsable()) };
-    const area = contentBox(this.canvas);
+    const area = pictureBox(this.canvas);
     this.hasNews = false;
     this.#isSent = true;
     this.#described = this.#toDescribe(this.#latest.ids, pixelAt(this.#latest.ids, area, gaze));
@@ -146,7 +147,7 @@ export class ItemBuffer {
   targetAt(point) {
     if (!this.#latest) return null;
     const { ids } = this.#latest;
-    const [column, row] = pixelAt(ids, contentBox(this.canvas), point);
+    const [column, row] = pixelAt(ids, pictureBox(this.canvas), point);
     return this.find(ids.pixels[row * ids.width + column]);
   }
 

@@ -3,13 +3,13 @@
 // Covers, clips, transforms, dialogs and `inert` therefore need no rules here.
 
 import {
-  VISIBLE,
   above,
   asIfClickable,
   contains,
   hitAt,
   isBehindCurtain,
   isFrameExposed,
+  isRendered,
   isShown,
   lineage,
 } from "./dom.js";
@@ -38,6 +38,7 @@ export class Region {
   tests = 0;
 
   #isInline;
+  /** Whether it has no area of its own, as when all of its children float. */ #isHollow = false;
   /** @type {"whole" | "part" | "none"} */ #state = "whole";
   /**
    * Of a part: its cells and pieces, when its box was `box`.
@@ -62,10 +63,12 @@ export class Region {
 
   /** Follow the element's box, with no hit test. Gives whether it is on screen. @param {Box} screen */
   locate(screen) {
-    const box = intersection(this.#isInline ? bounds(this.#fragments()) : this.element.getBoundingClientRect(), screen);
+    const own = this.element.getBoundingClientRect();
+    this.#isHollow = !hasArea(own) && isRendered(this.element);
+    const box = intersection(this.#isInline || this.#isHollow ? bounds(this.#fragments()) : own, screen);
     const old = this.box;
     const isStill = box.x === old.x && box.y === old.y && box.width === old.width && box.height === old.height;
-    const isOnScreen = hasArea(box) && this.element.checkVisibility(VISIBLE);
+    const isOnScreen = hasArea(box) && isRendered(this.element);
     this.box = box;
     this.isAtRest = isStill && isOnScreen && this.isOnScreen;
     this.isOnScreen = isOnScreen;
@@ -213,7 +216,7 @@ export class Region {
 
   /** One box for each line of text. An inline element's own leave out what sticks out of them, such as a picture. */
   #fragments() {
-    const children = this.#isInline ? [...this.element.children] : [];
+    const children = this.#isInline || this.#isHollow ? [...this.element.children] : [];
     return [this.element, ...children].flatMap((each) => [...each.getClientRects()]).filter(hasArea);
   }
 }

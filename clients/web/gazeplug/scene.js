@@ -1,10 +1,11 @@
 // @ts-check
 // Everything on screen that gaze can choose, as the protocol's shapes and objects.
 
+import { pictureBox } from "./canvas.js";
 import { contains } from "./dom.js";
 import { Elements } from "./elements.js";
 import { Finder } from "./finder.js";
-import { centre, viewport } from "./geometry.js";
+import { centre, hasArea, intersection, viewport } from "./geometry.js";
 import { Region } from "./region.js";
 import { Registry } from "./registry.js";
 import { RestButtons } from "./rest.js";
@@ -86,12 +87,7 @@ export class Scene {
     this.#floating.show(modal);
 
     const written = (/** @type {Row} */ row) => [this.registry.keyOf(row.target), ...row.shape];
-    const covers = canvases.length
-      ? outside(
-          canvases.flatMap((region) => region.pieces),
-          screen,
-        )
-      : [];
+    const covers = canvases.length ? outside(canvases.flatMap(shownPicture), screen) : [];
     const rows = { shapes, rects: covers.concat(rects) };
     const isAsSent = !objects.length && areSame(rows.shapes, this.#sent?.shapes) && areSame(rows.rects, this.#sent?.rects);
     this.#sent = rows;
@@ -144,6 +140,12 @@ export class Scene {
     this.restButtons.set(this.#finder.matching("[data-gaze-rest]"));
     this.#survey.doubtAll();
   }
+}
+
+/** The visible pieces of a canvas's picture. @param {Region} canvas */
+function shownPicture({ element, pieces }) {
+  const picture = pictureBox(element);
+  return pieces.map((piece) => intersection(piece, picture)).filter(hasArea);
 }
 
 /** The viewport without its scroll bars. @returns {Box} */

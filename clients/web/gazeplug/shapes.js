@@ -1,7 +1,7 @@
 // @ts-check
 // Things on a canvas as plain 2D shapes, in the forms that Phaser and PixiJS give them.
 
-import { contentBox } from "./boxes.js";
+import { pictureBox } from "./canvas.js";
 import { between, gap, hasArea, intersection, isInPolygon } from "./geometry.js";
 import { labelOf } from "./naming.js";
 
@@ -48,7 +48,7 @@ export class Shapes {
 
   /** What the game lists now. A bad item is left out. @returns {Row[]} */
   #rows() {
-    const area = contentBox(this.canvas);
+    const area = pictureBox(this.canvas);
     const before = this.#targets;
     const rows = [];
     this.#targets = new Map();
