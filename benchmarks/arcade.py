@@ -1,8 +1,8 @@
 """How far simulated players get in the arcade mode of Ships, from its lessons on, with each method.
 
-    python -m benchmarks.arcade [--players 20] [--first-seed 100] [--tracker webcam] [--json]
+    python -m benchmarks.arcade [--players 20] [--first-seed 500] [--tracker webcam] [--json]
 
-The game is a window of 1280 by 720 on a 24-inch monitor of 1920 by 1080. It was tuned on seeds below 100.
+The game is a window of 1280 by 720 on a 24-inch monitor of 1920 by 1080. It was tuned on other seeds.
 """
 
 import dataclasses
@@ -82,7 +82,7 @@ def _median(scores: list[dict[str, Any]], name: str) -> float:
 
 def main(
     players: int = 20,
-    first_seed: int = 100,
+    first_seed: int = 500,
     method: Annotated[list[str] | None, typer.Option(help="By default raw and fused.")] = None,
     tracker: TrackerName = "webcam",
     data: Annotated[Path | None, typer.Option(help="For the trackers calibrated and uncalibrated.")] = None,

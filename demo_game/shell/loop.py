@@ -193,9 +193,9 @@ class Shell:
         session, target = self._session, self._session.display.target
         focus, before = session.focus, target.size
         target.resize(size or before)
-        if focus.point and focus.raw:
-            (x, y), (raw_x, raw_y), scale = focus.point, focus.raw, target.size[1] / before[1]
-            focus = replace(focus, point=(x * scale, y * scale), raw=(raw_x * scale, raw_y * scale))
+        if focus.point:
+            scale = target.size[1] / before[1]
+            focus = replace(focus, point=(focus.point[0] * scale, focus.point[1] * scale))
         session.game.draw()
         session.display.canvas.flush()
         self.draw(focus)
