@@ -1,5 +1,6 @@
 """Finds out whose export a file is, and splits it into the recordings that it holds."""
 
+import itertools
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -67,7 +68,7 @@ def read_parts(text: Text, path: Path, options: Options) -> list[Part]:
                 "it is not UTF-8 text. Save a workbook as CSV UTF-8, convert an EDF file with edf2asc, and "
                 f"end a gzipped file's name with .gz. Is it text? {NOT_UTF_8}"
             )
-        if not options.columns and eyelink.ASC_SIGNATURE.match(line) and not any(map(_is_header, above)):
+        if not options.columns and _is_asc(line, above, text):
             text.unread()
             return [Part("", "", partial(replace, eyelink.read_asc(text.blocks(), number, options)))]
         above.append(line)
@@ -84,7 +85,7 @@ def read_parts(text: Text, path: Path, options: Options) -> list[Part]:
                 header, first_line = joined, first_line + 1
             else:
                 text.unread()
-            return _parts(text, first_line, header, *found, options, "".join(above[:-1]), path)
+            return _parts(text, first_line, header, *found, options, above[:-1], path)
     raise FileError(_unknown(list(map(Header.of, above)), options))
 
 
@@ -103,18 +104,19 @@ def _parts(
     format: Format,
     wanted: Wanted,
     options: Options,
-    above: str,
+    above: list[str],
     path: Path,
 ) -> list[Part]:
     notes: list[str] = []
     is_plain = not format.signature
     if is_plain and not (options.columns or options.rate):
         wanted, notes = choose_time(text, header, wanted, format.time)
-    other_lines = OtherLines(header, wanted.numbers) if is_plain else None
+    other_lines = OtherLines(header, wanted.numbers, above) if is_plain else None
     rows = read_table(text.blocks(), first_line, header, wanted, format.prepare, other_lines)
     notes += other_lines.notes() if other_lines else []
     titles = {name: header.names[at] for name, at in (wanted.numbers | wanted.texts).items()}
-    subject = re.search(r"(?im)^\W*(?:subject|participant)(?: name)?:[\t;, ]+([^\t;,\r\n]+)", above)
+    preamble = "".join(above)
+    subject = re.search(r"(?im)^\W*(?:subject|participant)(?: name)?:[\t;, ]+([^\t;,\r\n]+)", preamble)
 
     def part(rows: pl.DataFrame) -> Part:
         name, participant = (first_text(rows, column) for column in ("recording", "participant"))
@@ -129,7 +131,7 @@ def _parts(
                     f"its column {titles['time']!r} is empty in {untimed} of {len(rows)} rows. Export it "
                     "again with the times, or pick another with --columns TIME,X,Y (columns= in Python)."
                 )
-            export = to_export(Table(timed, titles, above, path), format, options)
+            export = to_export(Table(timed, titles, preamble, path), format, options)
             if header.has(_DURATION) and usual_step(export.time) > _SLOWEST_SAMPLES:
                 raise FileError(
                     "it has a row for each fixation, and gazeplug needs a row for each sample. "
@@ -151,14 +153,23 @@ def _bids(text: Text, sidecar: bids.Sidecar, options: Options) -> list[Part]:
     if not (headed := Header.of(text.line()).keys == header.keys):
         text.unread()
     format = replace(found[0], name="BIDS", time_unit=found[0].time_unit or "ms", mend=sidecar.with_messages)
-    (part, *_) = _parts(text, 1 + headed, header, format, found[1], options, "", sidecar.path)
+    (part, *_) = _parts(text, 1 + headed, header, format, found[1], options, [], sidecar.path)
     return [Part("", sidecar.subject, lambda: replace(part.read(), participant=sidecar.subject))]
 
 
-def _is_header(line: str) -> bool:
+def _is_asc(line: str, above: list[str], text: Text) -> bool:
     """Other programs copy EyeLink's MSG lines, but an ASC file never names its columns."""
+    if not eyelink.ASC_SIGNATURE.match(line):
+        return False
+    below = itertools.dropwhile(lambda each: each.startswith("MSG"), text.peek(_LINES_ABOVE))
+    return not any(map(_is_header, [*above, next(below, "")]))
+
+
+def _is_header(line: str) -> bool:
     header = Header.of(line)
-    return len(header.names) > 2 and header.find(*plain.TABLE.time) is not None
+    if len(header.names) < 3 or line.startswith(("**", "MSG")):
+        return False
+    return header.find(*plain.TABLE.time) is not None or (header.has(".*time.*") and not _is_row(header))
 
 
 def _is_row(line: Header) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from gazeplug.core.grid import Floats
-from gazeplug.exports.table.header import Header, cells
+from gazeplug.exports.table.header import Header
 from gazeplug.exports.table.numbers import to_times
 from gazeplug.exports.table.rows import Wanted
 from gazeplug.exports.table.text import Text
@@ -14,7 +14,7 @@ from gazeplug.exports.table.text import Text
 _ROWS = 500  # from which the columns are judged
 _MOST_COLUMNS = 8
 _UNEVEN = 0.1  # the mean deviation of steps, as a share of the usual one; rounding to milliseconds gives less
-_ANY_TIME = r".*time.*"
+_ANY_TIME = r".*(time|clock|stamp).*"
 
 
 def choose_time(
@@ -31,14 +31,18 @@ def choose_time(
     if len(places) < 2:
         return wanted, []
     clocks = _clocks(text, header, wanted, places)
-    if chosen not in clocks:
-        return wanted, []
     # A counter of frames is perfectly even, and says nothing of the time.
     rivals = [at for at in named if at in clocks and (np.diff(clocks[at]) != 1).any()]
     steadiest = min(rivals, key=lambda at: _unevenness(clocks[at]), default=chosen)
-    if _unevenness(clocks[chosen]) > max(_UNEVEN, 2 * _unevenness(clocks[steadiest])):
+    if steadiest not in clocks:
+        return wanted, []
+    others = []
+    if chosen not in clocks:  # it is empty, stands still, or starts again in each trial
+        others.append(repr(header.names[chosen]))
         chosen = steadiest
-    others = [repr(header.names[at]) for at in clocks if not _agree(clocks[at], clocks[chosen])]
+    elif _unevenness(clocks[chosen]) > max(_UNEVEN, 2 * _unevenness(clocks[steadiest])):
+        chosen = steadiest
+    others += [repr(header.names[at]) for at in clocks if not _agree(clocks[at], clocks[chosen])]
     if not others:
         return wanted, []
     note = (
@@ -51,7 +55,7 @@ def choose_time(
 def _clocks(text: Text, header: Header, wanted: Wanted, places: list[int]) -> dict[int, Floats]:
     """Of the columns at `places`, the first values of those that rise."""
     width = max(*places, *wanted.numbers.values()) + 1
-    rows = [row for line in text.peek(_ROWS) if len(row := cells(line, header.separator)) >= width]
+    rows = [row for line in text.peek(_ROWS) if len(row := header.cells_of(line)) >= width]
     columns = {
         at: to_times(pl.Series([row[at] for row in rows], dtype=pl.String)).to_numpy() for at in places
     }

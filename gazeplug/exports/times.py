@@ -16,15 +16,16 @@ from gazeplug.exports.table.header import named_unit
 TICKS = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
 """How many of each unit make a second."""
 TIME_UNITS = {
-    "ms": "ms|msec|millis|milliseconds?",
-    "us": "us|usec|micros|microseconds?",
-    "ns": "ns|nsec|nanos|nanoseconds?",
+    "ms": "ms|msecs?|millis|millisec(ond)?s?",
+    "us": "us|usecs?|micros|microsec(ond)?s?",
+    "ns": "ns|nsecs?|nanos|nanosec(ond)?s?",
     "s": "s|sec|secs|seconds?",
 }
 UNIX = datetime.fromtimestamp(0, UTC)
 
 # Seconds between the samples of any tracker: 2500 Hz to 5 Hz. That is under a thousandfold, so one unit fits.
 _PERIODS = (0.0004, 0.2)
+_BURST = 10  # samples that may share a stamp because they arrived together
 _GIVE_UNIT = "--time-unit s, ms, us or ns (time_unit= in Python)"
 _GIVE_RATE = "--rate HZ (rate= in Python)"
 
@@ -36,6 +37,11 @@ def usual_step(time: Floats) -> float:
 
 def ticks_of(time: Floats, column: str, given: TimeUnit | None, usual: TimeUnit | None) -> float:
     """How many of the units of `time` make a second. `usual` is the format's; a script may change it."""
+    if len(time) > _BURST and time[0] == time[-1] and not np.diff(time).any():
+        raise FileError(
+            f"{column!r} is the same in every row. Pick the column of time with --columns TIME,X,Y "
+            f"(columns= in Python), or give the tracker's rate with {_GIVE_RATE}."
+        )
     if given:
         return TICKS[given]
     step, unit = usual_step(time), named_unit(column, TIME_UNITS)

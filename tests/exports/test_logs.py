@@ -36,6 +36,8 @@ MESSAGES = [
     ("timestamp,time,fix,rawx,rawy", "{clock},{ms},True,480,540", "MSG,10:00:05.050,5050,door open"),
     ("timestamp,time,fix,rawx,rawy", "{clock},{ms},True,480,540", "LOG,10:00:05.050,5050,door open"),
     ("frame,time,fix,x,y", "{at},{ms},True,480,540", "INFO,5050,door open"),
+    ("time,x,y", "{ms},480,540", "#MESSAGE,5050,door open"),
+    ("date,time,fix,x,y", "4 May 2027,{ms},True,480,540", "MSG,4 May 2027,5050,door open"),
     ("timestamp,x,y", "2027-01-04 {clock},480,540", "MSG,2027-01-04 10:00:05.050,door open"),
 ]
 
@@ -55,18 +57,35 @@ def test_a_message_may_be_a_number_or_come_first_and_last(read):
     assert marks(gaze) == [(-0.01, "begin"), (0.05, "12"), (0.2, "end")]
 
 
-def test_messages_under_unknown_columns_are_not_taken_for_eyelink_s(read):
-    content = log("time\tlinks\toben\nMSG\t4990 begin", "{ms}\t480\t540")
+def test_a_message_above_the_header_does_not_make_the_file_eyelink_s(read):
+    gaze = read(log("MSG\t4990\tbegin\ntime\tpupil\tx\ty", "{ms}\t3\t480\t540"), **HD)
+    assert_whole(gaze)
+    assert (marks(gaze), gaze.format) == ([(-0.01, "begin")], "CSV")
+
+
+@pytest.mark.parametrize("time", ["time", "rawDataTimeStamp"])
+def test_messages_under_unknown_columns_are_not_taken_for_eyelink_s(read, time):
+    content = log(f"{time}\tlinks\toben\nMSG\t4990 begin", "{ms}\t480\t540")
     with pytest.raises(gp.FileError, match=r"links, oben.*--columns"):
         read(content, **HD)
-    gaze = read(content, columns="time,links,oben", **HD)
+    gaze = read(content, columns=f"{time},links,oben", **HD)
     assert_whole(gaze)
     assert marks(gaze) == [(-0.01, "begin")]
 
 
 @pytest.mark.parametrize(
     "line",
-    ["start of trial", "# 2", "Trial,3,begins", "Trial,start", "MSG,no time", "Recording date:,2027/01/04"],
+    [
+        "start of trial",
+        "# 2",
+        "Trial,3,begins",
+        "Trial,start",
+        "MSG,no time",
+        "Recording date:,2027/01/04",
+        "// 2",
+        "TRIAL,2,1",
+        "FIX,5000,5040",
+    ],
 )
 def test_a_remark_is_left_out_and_counted(read, line):
     gaze = read(log("time,x,y", "{ms},480,540", line), **HD)
@@ -93,6 +112,8 @@ def test_a_sample_with_a_word_for_its_time_is_named(read):
         ("\nEvents\nlabel,duration,time,code\nstim,30,5010,1", [(0.01, "stim")]),
         ("onset_s,event\n0.01,stim", []),
         ("Fixations\nstart,x,y\n6000,900,900\n7000,800,800", []),
+        ("point,x,y\n6000,900,900\n7000,800,800", []),
+        ("\ntrial,rt,correct\n1,432,1\n2,511,0", []),
     ],
 )
 def test_a_table_below_the_samples_gives_no_samples(read, monkeypatch, table, expected, block_size):
@@ -107,6 +128,10 @@ def test_samples_go_on_below_their_own_header(read):
     gaze = read(log("time,x,y", "{ms},480,540", "time,event", "5010,stim", "time,x,y"), **HD)
     assert_whole(gaze)
     assert marks(gaze) == [(0.01, "stim")]
+
+
+def test_samples_go_on_below_a_remark_that_an_empty_line_sets_apart(read):
+    assert_whole(read(log("time,x,y", "{ms},480,540", "", "Trial,start"), **HD))
 
 
 def test_sessions_whose_clock_starts_again_are_recordings_of_their_own(read):
@@ -141,6 +166,16 @@ def test_a_time_that_most_rows_lack_is_refused(read):
         read(log("time,x,y", ",480,540", "5000,480,540"), **HD)
 
 
+def test_a_time_that_stands_still_is_refused(read):
+    with pytest.raises(gp.FileError, match="'time' is the same in every row"):
+        read(log("time,x,y", "5000,480,540", count=40), **HD)
+
+
+@pytest.mark.parametrize(("name", "zeros"), [("timestampMicroSec", "000"), ("time_milli_seconds", "")])
+def test_a_unit_of_two_words_is_not_taken_for_seconds(read, name, zeros):
+    assert_whole(read(log(f"{name},x,y", "{ms}" + zeros + ",480,540"), **HD))
+
+
 def two_clocks(first, second, other):
     """`second` is a steady 50 Hz in milliseconds, and `first` has the values `other`."""
     rows = (f"{value},480,540,{5000 + 20 * at}" for at, value in enumerate(other))
@@ -159,6 +194,13 @@ def test_of_two_columns_of_time_the_steady_one_is_taken_and_both_are_named(read,
     assert f"from {second!r}, and not from {first!r}" in gaze.notes[0]
     chosen = read(two_clocks(first, second, ARRIVED), columns=(first, "x", "y"), **HD)
     assert (chosen.time == pytest.approx((ARRIVED - ARRIVED[0]) / 1000), chosen.notes) == (True, ())
+
+
+@pytest.mark.parametrize("values", [[""] * 40, [9000] * 40, np.arange(40) % 10 * 20])
+def test_a_first_column_of_time_that_is_no_clock_gives_way_to_one_that_is(read, values):
+    gaze = read(two_clocks("time", "timestamp", values), **HD)
+    assert_whole(gaze, 40)
+    assert "from 'timestamp', and not from 'time'" in gaze.notes[0]
 
 
 def test_thousands_marks_do_not_hide_the_second_clock(read):

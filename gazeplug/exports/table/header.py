@@ -1,6 +1,7 @@
 """A table's column names, matched whatever their case, spacing and punctuation."""
 
 import csv
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -22,7 +23,7 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).strip(" .")
 
 
-def cells(line: str, separator: str) -> tuple[str, ...]:
+def _cells(line: str, separator: str) -> tuple[str, ...]:
     """One line's cells, without quotes or outer spaces."""
     try:
         return tuple(map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
@@ -41,13 +42,17 @@ class Header:
     def of(cls, line: str) -> "Header":
         """`line` cut at the separator that gives it the most cells."""
         return max(
-            (cls(cells(line, separator), separator) for separator in SEPARATORS),
+            (cls(_cells(line, separator), separator) for separator in SEPARATORS),
             key=lambda header: len(header.names),
         )
 
     @cached_property
     def keys(self) -> list[str]:
         return [key(name) for name in self.names]
+
+    def cells_of(self, line: str) -> tuple[str, ...]:
+        """Another line of the same table, cut into cells."""
+        return _cells(line, self.separator)
 
     def find(self, *patterns: str) -> int | None:
         """The first column whose key fits the first of `patterns` that any fits."""
@@ -67,7 +72,7 @@ class Header:
 
     def with_units(self, line: str) -> "Header | None":
         """This header joined with the `line` below it, if that is a row of units."""
-        units = cells(line, self.separator)
+        units = self.cells_of(line)
         words = set(map(key, units)) - {"", "na", "nan"}
         if any(map(str.isdigit, line)) or not words or line.count('"') % 2:
             return None
@@ -83,4 +88,5 @@ class Header:
 def named_unit(column: str, units: Mapping[str, str]) -> str | None:
     """The unit in a name such as `time_ms`, `timeMs` or `Time (ms)`. `units` has each one's pattern."""
     words = [key(word) for word in re.split(r"[\s_.\[(（]+|(?<=[a-z])(?=[A-Z])", column)][1:]
+    words += map("".join, itertools.pairwise(words.copy()))  # `MicroSec` is one unit
     return next((unit for unit, names in units.items() if any(re.fullmatch(names, w) for w in words)), None)

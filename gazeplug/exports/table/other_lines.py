@@ -11,7 +11,8 @@ from gazeplug.exports.table.header import Header
 from gazeplug.exports.table.numbers import is_word, to_times
 from gazeplug.exports.times import usual_step
 
-_KEYWORD = r"(?i)^\s*(msg|message|event|mark|marker|trigger)s?:?\s*$"
+_KEYWORD = r"(?i)^\s*#?(msg|message|event|mark|marker|trigger)s?:?\s*$"
+_CAPITALS = r"^[A-Z_]{3,}$"  # a keyword of the log's own, such as TRIAL
 _TIME_COLUMN = r"(start|onset|event|system|device)?(t|time|timestamp|onset|start)([mun]?s|sec)?"
 _TEXT_COLUMN = r"(event|message|msg|mark|marker|trigger|label)s?(name)?"
 _CLOCK = r"^\W*\d.*\d:\d\d"
@@ -37,17 +38,24 @@ class OtherLines:
 
     Args:
         places: the place of the time, if the table has one, and of each position, under our names.
+        above: the lines above the header, of which only messages are kept.
     """
 
-    def __init__(self, header: Header, places: dict[str, int]) -> None:
+    def __init__(self, header: Header, places: dict[str, int], above: Sequence[str]) -> None:
         self._header = header
         self._time_place = places.get("time")
         self._positions = [name for name in places if name[-1] in "xy"]
         self._first_cell = next((name for name, at in places.items() if at == 0), "first_cell")
+        self._position_keys = {header.keys[places[name]] for name in self._positions}
         self._other_table: Header | None = None
+        self._ended_blank = False  # whether the block before ended with an empty line
         self._messages: list[Message] = []
         self._repeated_headers: list[int] = []
         self._left_out: list[int] = []
+        for line, text in enumerate(above, 1):
+            row = [*header.cells_of(text)]
+            if row and re.match(_KEYWORD, row[0]) and any(cell[:1].isdigit() for cell in row):
+                self._read(line, row, below_blank=False)
 
     def columns(self) -> dict[str, int]:
         """What `take` needs beside the places."""
@@ -58,13 +66,17 @@ class OtherLines:
         odd = set(self._odd_lines(cells))
         taken = []
         if odd or self._other_table:
+            below_blank = self._ended_blank
             for line, *row in whole_rows().iter_rows():
                 texts = [(cell or "").strip() for cell in row]
                 if self._other_table and line not in odd and _width(texts) > _width(self._other_table.names):
                     self._other_table = None  # it was a remark, or the samples go on without their header
                 if line in odd or self._other_table:
-                    self._read(line, texts)
+                    self._read(line, texts, below_blank)
                     taken.append(line)
+                below_blank = not any(texts)
+        if len(cells):
+            self._ended_blank = not any(str(cell or "").strip() for cell in cells.drop("line").row(-1))
         cells = cells.filter(~pl.col("line").is_in(taken)) if taken else cells
         return cells.drop("first_cell", strict=False)
 
@@ -100,7 +112,7 @@ class OtherLines:
         has_x, has_y = (pl.col(it).cast(pl.String).str.contains(_NUMBER).fill_null(False) for it in (x, y))
         odd = pl.any_horizontal(pl.col(name).str.contains(_KEYWORD) for name in texts)
         if "time" in texts:
-            odd |= _is_label(pl.col("time")) & ~(has_x & has_y)
+            odd |= _is_label(pl.col("time")) & (pl.col("time").str.contains(_CAPITALS) | ~(has_x & has_y))
         elif self._time_place is None and x in texts:  # a word beside a number is a sample with a slip
             odd |= _is_label(pl.col(x)) & ~(has_x | has_y)
         sample = cells.head(_EXAMINED).filter(has_x & has_y).head(1)
@@ -109,7 +121,7 @@ class OtherLines:
                 odd |= _differs(pl.col(name), sample) & ~(has_x | has_y)
         return cells.filter(doubtful).filter(odd)["line"].to_list()
 
-    def _read(self, line: int, row: list[str]) -> None:
+    def _read(self, line: int, row: list[str], below_blank: bool) -> None:
         filled = [cell for cell in row if cell]
         as_header = Header(tuple(row), self._header.separator)
         if not filled:
@@ -117,7 +129,7 @@ class OtherLines:
         if [name for name in as_header.keys if name] == [name for name in self._header.keys if name]:
             self._other_table = None
             self._repeated_headers.append(line)
-        elif len(filled) > 1 and self._names_a_time(as_header) and not any(it[0].isdigit() for it in filled):
+        elif self._begins_a_table(as_header, below_blank):
             self._other_table = as_header
             self._left_out.append(line)
         elif self._time_place is None:
@@ -129,8 +141,14 @@ class OtherLines:
             rest = row[1:] if keyword is None else row[:keyword] + row[keyword + 1 :]
             self._messages.append(Message(line, rest, self._time_place + 1, sure=keyword is not None))
 
-    def _names_a_time(self, line: Header) -> bool:
-        return line.has(_TIME_COLUMN) or self._own_time_in(line) is not None
+    def _begins_a_table(self, line: Header, below_blank: bool) -> bool:
+        """Whether it is a row of words that name a time or a position, or that an empty line sets apart."""
+        words = [name for name in line.names if name]
+        if len(words) < 2 or any(word[0].isdigit() for word in words):
+            return False
+        names_a_time = line.has(_TIME_COLUMN) or self._own_time_in(line) is not None
+        names_a_position = self._position_keys <= set(line.keys)
+        return names_a_time or names_a_position or (below_blank and not re.match(_KEYWORD, words[0]))
 
     def _own_time_in(self, line: Header) -> int | None:
         if self._time_place is None:
@@ -159,7 +177,7 @@ class OtherLines:
         for message, own, near in zip(self._messages, cells, nearby, strict=True):
             times = [next(stamps) for _ in own][: message.reach]
             mark = _mark(own, times, near)
-            if mark and (message.sure or abs(mark[0] - near) <= slack):
+            if mark and (message.sure or _is_likely(mark, near, slack)):
                 found.append((message.line, *mark))
             else:
                 self._left_out.append(message.line)
@@ -185,7 +203,7 @@ class OtherLines:
 
 
 def _is_label(cell: pl.Expr) -> pl.Expr:
-    return (is_word(cell) & ~cell.str.contains(_CLOCK)) | cell.str.contains(r"^#(\s|$)")
+    return (is_word(cell) & ~cell.str.contains(_CLOCK)) | cell.str.contains(r"^(#(\s|$)|//)")
 
 
 def _differs(cell: pl.Expr, sample: pl.DataFrame) -> pl.Expr:
@@ -204,6 +222,12 @@ def _mark(cells: list[str], times: list[float | None], near: float) -> tuple[flo
     return (stamps[nearest], " ".join(words)) if words else None
 
 
+def _is_likely(mark: tuple[float, str], near: float, slack: float) -> bool:
+    """Whether a row of an unknown keyword is a message: it has words, and a time within `slack` of `near`."""
+    time, text = mark
+    return abs(time - near) <= slack and any(map(str.isalpha, text))
+
+
 def _width(cells: Sequence[str]) -> int:
     return max((at for at, cell in enumerate(cells, 1) if cell), default=0)
 
@@ -211,7 +235,9 @@ def _width(cells: Sequence[str]) -> int:
 def _with_time_apart(message: Message) -> list[str]:
     """Its cells, with one such as `5000 trial start` cut in two."""
     cells = list(message.cells)
-    for at, cell in enumerate(cells[: message.reach]):
+    for at, cell in reversed([*enumerate(cells[: message.reach])]):
+        if re.match(_NUMBER, cell) and at:  # the cell before it may be a date, such as `1 May 2027`
+            break
         if found := re.fullmatch(r"(\d[\d.,]*)\s+(\D.*)", cell):
             return [*cells[:at], *found.groups(), *cells[at + 1 :]]
     return cells
