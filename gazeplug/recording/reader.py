@@ -130,16 +130,6 @@ class Recording:
             return np.array([at for (at,) in rows], np.intp)
 
     @property
-    def property_names(self) -> frozenset[str]:
-        """The names of the properties that the game gave any object."""
-        return self._named("properties")
-
-    @property
-    def player_names(self) -> frozenset[str]:
-        """The names of the player's properties."""
-        return self._named("player")
-
-    @property
     def start(self) -> float:
         """The time of the first frame."""
         return self.layouts[0][0] if self.layouts else 0.0
@@ -217,11 +207,6 @@ class Recording:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _named(self, column: str) -> frozenset[str]:
-        with self._guard():
-            terms = self._rows(f"SELECT DISTINCT {column} FROM views")
-            return frozenset(name for (term,) in terms for name in self._names[term])
 
     def _records(self, table: str, dtype: np.dtype[np.void]) -> NDArray[np.void]:
         with self._guard():

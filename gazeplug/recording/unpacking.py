@@ -176,6 +176,7 @@ def _objects(table: _Table, terms: Terms) -> ObjectTable:
         dwell=dwell,
         repeat=repeat,
         certainty=certainty,
+        wakes=np.zeros_like(background),  # not stored, since a replay never rests
         serial=serial,
         reused=np.zeros_like(background),  # not stored
         removed=ids[flags[:-1] >= REMOVED],

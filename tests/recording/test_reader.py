@@ -21,7 +21,7 @@ STORED = Path(__file__).with_name("version1.sqlite")
 
 def read_all(path):
     with gp.Recording(path) as recording:
-        _ = recording.events, recording.end, recording.property_names, recording.to_frame(recording.gaze)
+        _ = recording.events, recording.end, recording.to_frame(recording.gaze)
         for view in recording.views(pictures=True):
             _ = view.grid.cells
     return read_fixations(path), read_fixations(path, FixationOptions(crosshair=(0.5, 0.5)))

@@ -59,11 +59,11 @@ def test_a_hook_records_all_that_it_sees(tmp_path, ctx):
         assert stored.events == [event for focus in seen for event in focus.events] != []
         assert stored.view_times == pytest.approx(50 + np.arange(10) / 10)
         assert {"unseen"} in stored.kinds
-        assert (stored.property_names, stored.player_names) == ({"health"}, {"isArmed"})
         for each in stored.views(pictures=True):
             assert np.array_equal(each.grid.cells, ids)
             assert each.saliency == pytest.approx(live.saliency, abs=0.5001 / 255)
             assert each.objects.kinds[each.objects.kind[0]] == {"enemy", "boss"}
+            assert [*each.objects.properties] == ["health"]
             assert (each.objects.properties["health"][0], each.player) == (0.1, {"isArmed": 1})
             assert each.picture[60, 60] == pytest.approx((255, 0, 0), abs=8)
 
