@@ -40,7 +40,7 @@ def t_test(values: Sequence[float], *, left_out: bool = False) -> TTest:
 def cautions(participants: int) -> list[str]:
     """What a reader must know of tests over so many."""
     if participants < FEWEST_PARTICIPANTS:
-        return [f"Tests over participants need at least {FEWEST_PARTICIPANTS} of them, so there are none."]
+        return [f"No p-values are given: tests need at least {FEWEST_PARTICIPANTS} participants."]
     if participants < _FEW_PARTICIPANTS:
         return [
             f"With only {participants} participants, the p-values are rough: they assume a normal spread."

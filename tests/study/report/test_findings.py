@@ -123,7 +123,11 @@ def test_the_counts_of_fixations_are_reconciled(report, shooting):
     assert figures["fixations"] == {"all": 13, "on_nothing": 7, "shared": 6, "by_object": 12}
     assert sum(it["fixations"] for it in figures["recordings"]) == 13
     assert sum(it["fixations"] for it in figures["tags"]) == 12
-    for sentence in ("13 fixations, and the objects' add up to 12", "eye in 7 fixations", "rests on 6 fix"):
+    for sentence in (
+        "13 fixations, and the counts below add up to 12",
+        "eye in 7 fixations",
+        "rests on 6 fix",
+    ):
         assert sentence in words
 
 
