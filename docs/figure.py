@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 from matplotlib.patches import Ellipse
 
 from demo_game.engine import Session
+from demo_game.engine.panels import GAZEPLUG, TRACKER
 from demo_game.fps.demo import fps_demo
 from demo_game.fps.level import load_level
 from demo_game.options import Options
@@ -32,11 +33,11 @@ for axis, (title, picture) in zip(axes, panels.items(), strict=True):
     axis.imshow(picture, extent=(0, *SIZE, 0), cmap="magma", interpolation="bilinear")
     axis.set(title=title, xticks=[], yticks=[])
 for axis in axes[::2]:
-    axis.plot(*focus.raw, "x", color="lime", markersize=9, markeredgewidth=2, label="tracker (simulated)")
+    axis.plot(*focus.raw, "x", color=TRACKER, markersize=9, markeredgewidth=2, label="tracker (simulated)")
     axis.plot(*true, "+", color="white", markersize=11, markeredgewidth=2, label="true gaze")
-    axis.plot(*focus.point, "o", color="cyan", markersize=4, label="focus.point")
+    axis.plot(*focus.point, "o", color=GAZEPLUG, markersize=4, label="focus.point")
     axis.add_patch(
-        Ellipse(focus.point, *(4 * sigma for sigma in focus.uncertainty), fill=False, color="cyan")
+        Ellipse(focus.point, *(4 * sigma for sigma in focus.uncertainty), fill=False, color=GAZEPLUG)
     )
 axes[2].legend(loc="lower left", fontsize=8, facecolor="black", labelcolor="white")
 figure.savefig(Path(__file__).parents[1] / "assets/pictures/fused.jpg", dpi=100)
