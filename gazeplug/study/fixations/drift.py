@@ -17,6 +17,7 @@ from gazeplug.estimate.fused.prior import Prior
 from gazeplug.eye.online.changepoint import SHORTEST_STEP, Eye
 from gazeplug.recording.reader import Recording
 from gazeplug.study.fixations.pairs import Pairs, eye_in_degrees
+from gazeplug.study.fixations.shifts import Shifts
 
 STEP = 1.0
 """Seconds between the rows of a `Drift`."""
@@ -73,6 +74,12 @@ def find_drift(recording: Recording, pairs: Pairs) -> Drift:
         return NO_CLUE
     accuracy: Point = pairs.error.item(0, 0), pairs.error.item(0, 1)
     known = _chosen(recording, pairs, accuracy)
+    shifts = Shifts()
+    for segment in _segments(recording, known, saliency=False):
+        shifts.add(segment)
+    moved = shifts.found()
+    known = known._replace(centre=known.centre - moved)
+
     filtered, object_odds = _filtered(recording, known, CalibrationFilter(accuracy, _FREE))
     if object_odds < _EXPLAINS:  # among many objects, some stretches of gaze fit some offset by chance
         filtered, object_odds = _filtered(recording, known, CalibrationFilter(accuracy, _CAUTIOUS))
@@ -83,7 +90,8 @@ def find_drift(recording: Recording, pairs: Pairs) -> Drift:
         return NO_CLUE
     error = np.sqrt(known.variance + sigma**2 + ~clear * offset**2) / SIGMA_PER_ACCURACY
     time = np.arange(STEP / 2, max(recording.end - recording.start, STEP), STEP)
-    offset, gain, error = (_interpolated(time, known.time, each) for each in (offset * clear, gain, error))
+    offset = offset * clear + moved * (1 - gain)
+    offset, gain, error = (_interpolated(time, known.time, each) for each in (offset, gain, error))
     middle = (
         recording.size_at(time + recording.start) / recording.px_per_degree_at(time + recording.start) / 2
     )
@@ -105,7 +113,7 @@ def _filtered(
 ) -> tuple[list[_Filtered], float]:
     """After each segment; and the median of the player's odds of looking at objects."""
     filtered, odds = [], []
-    for segment in _segments(recording, chosen):
+    for segment in _segments(recording, chosen, saliency=True):
         calibration.learn(segment, calibration.error(segment.reading))
         filtered.append(_likeliest(calibration))
         odds.append(calibration.object_odds)
@@ -160,10 +168,10 @@ def _chosen(recording: Recording, pairs: Pairs, accuracy: Point) -> _Chosen:
     return _Chosen(start + duration / 2, pairs.view[middle], pairs.centre[middle], variance, seconds)
 
 
-def _segments(recording: Recording, chosen: _Chosen) -> Iterator[Segment]:
+def _segments(recording: Recording, chosen: _Chosen, saliency: bool) -> Iterator[Segment]:
     columns = chosen.centre.tolist(), chosen.variance.tolist(), chosen.seconds.tolist()
     for view, (x, y), noise, lasted in zip(
-        recording.views(chosen.view, saliency=True), *columns, strict=True
+        recording.views(chosen.view, saliency=saliency), *columns, strict=True
     ):
         prior = Prior(view, DEFAULTS)
         (half_x, half_y), velocity = prior.cells.middle, view.screen_velocity.T * prior.cells.per_pixel

@@ -20,9 +20,9 @@ def right(play, fixations):
     return np.mean([play.target(t) for t in fixations.start + fixations.duration / 2] == fixations.object)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_drift_is_found_and_taken_off(tmp_path, fault):
-    play = Playtest(2, error=FAULTS[fault])
+@pytest.mark.parametrize(("fault", "seed"), [*((fault, 2) for fault in FAULTS), ("shift in the chair", 1)])
+def test_drift_is_found_and_taken_off(tmp_path, fault, seed):
+    play = Playtest(seed, error=FAULTS[fault])
     fixations = read_fixations(play.record(tmp_path / "a.gaze", 32), FixationOptions(tolerance=0.5))
     true = np.array([FAULTS[fault](t) for t in fixations.drift.time])
     assert np.hypot(*(fixations.drift.offset - true).T).mean() < 0.4
