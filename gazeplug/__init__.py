@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from gazeplug.study.learning.learn import learn
     from gazeplug.study.tables import tables
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Calibration",
     "CalibrationRenderer",
@@ -124,6 +124,18 @@ _LAZY = {
     "read_gaze": "exports",
     "tables": "study.tables",
 }
+
+
+def _from_glfw(
+    window: Any, px_per_degree: float | tuple[float, float] | None = None, *, monitor: Monitor | None = None
+) -> Screen:
+    """A screen that follows a glfw window as it moves, is resized or changes monitor."""
+    from gazeplug.hosts.glfw import GlfwScreen
+
+    return GlfwScreen(window, px_per_degree, monitor=monitor)
+
+
+Screen.from_glfw = staticmethod(_from_glfw)
 
 
 def __getattr__(name: str) -> Any:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from gazeplug.core.errors import InputError, number, pair
 from gazeplug.core.monitor import Monitor
@@ -80,6 +80,9 @@ class Screen:
     Until it is placed, the frame is taken to fill the monitor.
     """
 
+    from_glfw: ClassVar["FollowWindow"]
+    """A screen that follows a glfw window. The package supplies it, since the core knows no toolkit."""
+
     def __init__(self, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None) -> None:
         if not isinstance(monitor, Monitor | None):
             raise InputError(f"monitor is {monitor!r}; pass a gp.Monitor. Its rectangle goes to place.")
@@ -92,15 +95,6 @@ class Screen:
         self._pointer: Pointer | None = None
         self._placed: tuple[Rect, Rect, Point | None] | None = None
         self._latest: tuple[object, Layout] | None = None
-
-    @staticmethod
-    def from_glfw(
-        window: Any, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None
-    ) -> "Screen":
-        """A screen that follows a glfw window as it moves, is resized or changes monitor."""
-        from gazeplug.hosts.glfw import GlfwScreen
-
-        return GlfwScreen(window, px_per_degree, monitor=monitor)
 
     @property
     def active(self) -> bool:
@@ -182,6 +176,12 @@ class Screen:
         units = self.monitor.px_per_degree(monitor.width, monitor.height)
         density = self._px_per_degree or (units * size[0] / area.width, units * size[1] / area.height)
         return Layout(size, density, area, window, monitor, self._pointer)
+
+
+class FollowWindow(Protocol):
+    def __call__(
+        self, window: Any, px_per_degree: float | Point | None = None, *, monitor: Monitor | None = None
+    ) -> Screen: ...
 
 
 def _rescaled(a: Rect, b: Rect) -> bool:
