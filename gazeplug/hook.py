@@ -163,32 +163,41 @@ class GazeHook:
             player: numbers and flags that rule scripts see as `Player.name`.
             time: seconds on your own clock, if you pass the same to `PushSource.push`.
         """
-        began, capture, source, recorder = perf_counter(), self._open(), self._source, self._recording()
+        began = perf_counter()
+        capture = self._open()
         now = began if time is None else number("time", time)
-        if source:
-            source.check_time(time)
-        wanted, player = recorder.wants_picture if recorder else None, numbers("player", player)
-        given = Inputs(frame, ids, depth, self.objects, player, now, wanted, self.pass_timer)
-        always = _ALWAYS[self._pipeline.method]
-        always = always if always.ids or depth is None or callable(depth) else IDS
-        capture.schedule.sparse = bool(source and not recorder)
-        in_pixels = source is None or source.space == "frame"
-        layout, views = capture.submit(given, self._screen, in_pixels, always, self.blocking)
-        views, self._arrived, self._layout = self._arrived + views, [], layout
-        drawn = perf_counter()
+        if self._source:
+            self._source.check_time(time)
+        recorder = self._recording()
+
+        # Start to read this frame, and collect the views of earlier ones.
+        wants_picture = recorder.wants_picture if recorder else None
+        given = Inputs(
+            frame, ids, depth, self.objects, numbers("player", player), now, wants_picture, self.pass_timer
+        )
+        layout, views = self._submit(capture, given)
+        submitted = perf_counter()
+
+        # Read the tracker. While the window is not in front, the player is looking at another program.
         samples = self._samples(now, layout) if layout else []
-        self._pipeline.active = source is None or self._screen.active
-        if not self._pipeline.active:  # the player is looking at another program
+        self._pipeline.active = self._source is None or self._screen.active
+        if not self._pipeline.active:
             samples = []
-        read = perf_counter()
-        self._focus = self._pipeline.step(now, layout, samples, views, self.objects.table())
+        sampled = perf_counter()
+
+        # Estimate and select.
+        focus = self._focus = self._pipeline.step(now, layout, samples, views, self.objects.table())
         estimated = perf_counter()
+
+        # Record.
         if recorder and layout:
-            kept, samples = self._gate.admit(self._focus, samples, self._cursor)
+            kept, samples = self._gate.admit(focus, samples, self._cursor)
             recorder.add(kept, layout, samples, views)
+
         view = self._pipeline.view
-        self._timings.append((began, drawn, read, estimated, perf_counter(), now - view.time if view else 0))
-        return self._focus
+        age = now - view.time if view else 0
+        self._timings.append((began, submitted, sampled, estimated, perf_counter(), age))
+        return focus
 
     def draw_feedback(self, image: NDArray[np.uint8] | None = None) -> None:
         """Draw the progress ring and the markers. Call it after `update`.
@@ -338,6 +347,20 @@ class GazeHook:
     def _tracker(self) -> Tracker | None:
         source = self.source
         return Tracker(source.name, source.accuracy, source.latency) if source else None
+
+    def _submit(self, capture: Capture, given: Inputs) -> tuple[Layout | None, list[SceneView]]:
+        source = self._source
+        always = _ALWAYS[self._pipeline.method]
+        if not (always.ids or given.depth is None or callable(given.depth)):
+            always = IDS  # so that the depth fits this frame's camera
+        capture.schedule.sparse = source is not None and given.wants_picture is None
+        gaze_in_pixels = source is None or source.space == "frame"
+        layout, views = capture.submit(given, self._screen, gaze_in_pixels, always, self.blocking)
+        self._layout = layout
+        if self._arrived:
+            views = self._arrived + views
+            self._arrived = []
+        return layout, views
 
     def _samples(self, now: float, layout: Layout) -> list[Sample]:
         source = self._source

@@ -6,6 +6,8 @@ from numbers import Real
 from types import ModuleType
 from typing import Any
 
+_REAL = float, Real  # the abstract class alone is ten times slower to check
+
 
 class GazeplugError(Exception):
     """The base of every error that gazeplug raises on purpose."""
@@ -58,7 +60,7 @@ def missing_extra(module: str, extra: str) -> MissingExtraError:
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """Return `value` as a float, if it is a finite number from `low` to `high`."""
     try:
-        if isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high:
+        if isinstance(value, _REAL) and math.isfinite(value) and low <= float(value) <= high:
             return float(value)
     except OverflowError:  # an integer that no float holds
         pass

@@ -43,7 +43,8 @@ class Event(_Event):
         _target: Callable[[int | None], Any] = own_id,
     ) -> Self:
         event = super().__new__(cls, kind, object, time)
-        event.duration, event._target = duration, _target
+        event.duration = duration
+        event._target = _target
         return event
 
     @property
@@ -122,14 +123,10 @@ class Focus:
     @cached_property
     def candidates(self) -> tuple[Candidate, ...]:
         """`(id, probability)` for each object that may be the one looked at, likeliest first."""
-        found = tuple(
-            map(
-                Candidate,
-                sorted(self._details.candidates() if self._details else (), key=lambda each: -each[1]),
-            )
-        )
+        pairs = self._details.candidates() if self._details else ()
+        found = tuple(sorted(map(Candidate, pairs), key=lambda each: -each.probability))
         for each in found:
-            each.target = self._target(each[0])
+            each.target = self._target(each.object)
         return found
 
     @cached_property
@@ -155,8 +152,5 @@ class Focus:
     @property
     def ring(self) -> Point | None:
         """Where to draw `progress`; `None` when there is too little of it to show, or markers are out."""
-        return (
-            self._details.centre()
-            if self._details and 0.15 < self.progress < 1 and not self.markers
-            else None
-        )
+        is_shown = 0.15 < self.progress < 1 and not self.markers
+        return self._details.centre() if self._details and is_shown else None

@@ -117,10 +117,10 @@ class IdGrid:
         stride = stride or grid_stride((width, height))
         cells = at_cells(item_buffer, stride)
         if cells.ndim == 3:
-            colours, cells = cells, np.zeros((*cells.shape[:2], 4), np.uint8)
+            colours = np.zeros((*cells.shape[:2], 4), np.uint8)
             for channel in range(3):
-                cells[..., channel] = colours[..., channel]
-            return cls(cells.view("<u4")[..., 0].astype(np.uint32, copy=False), stride)
+                colours[..., channel] = cells[..., channel]
+            return cls(colours.view("<u4")[..., 0].astype(np.uint32, copy=False), stride)
         cells = cells.copy()
         if not np.can_cast(cells.dtype, np.uint32):
             for id in (cells.min(), cells.max()):
@@ -131,7 +131,7 @@ class IdGrid:
     @cached_property
     def outline(self) -> "IdGrid":
         """The same table and blocks without the cells, which are most of the memory."""
-        outline = IdGrid(np.broadcast_to(np.uint32(0), self.cells.shape), self.stride)
+        outline = IdGrid(_no_cells(self.cells.shape), self.stride)
         vars(outline).update(vars(self) | {"cells": outline.cells, "blocks": self.blocks})
         return outline
 
@@ -156,7 +156,8 @@ class IdGrid:
 
     def nearest(self, id: int, point: Point, sigma: Point = (1.0, 1.0)) -> Point | None:
         """The sampled pixel of `id` that is the fewest standard deviations from `point`, if it is visible."""
-        blocks, inset = self.blocks, self.stride // 2 + 0.5
+        blocks = self.blocks
+        inset = self.stride // 2 + 0.5
         low, high = blocks.edges.compress(blocks.ids.take(blocks.owner) == id, 2)
         if not low.size:
             return None
@@ -192,7 +193,8 @@ class IdGrid:
     def mean(self, values: NDArray[np.floating]) -> Floats:
         """Each object's mean of a coarse map that covers the frame, read down the middle of its blocks."""
         _, _, owner, ((left, top), (right, bottom)) = self.blocks
-        (rows, columns), (height, width) = self.cells.shape, values.shape
+        rows, columns = self.cells.shape
+        height, width = values.shape
         sums = np.zeros((rows + 1, width))
         values.take(np.arange(rows) * height // rows, 0).cumsum(0, out=sums[1:])
         middle = (left + right) // 2 * width // columns
@@ -214,24 +216,45 @@ class IdGrid:
     @cached_property
     def blocks(self) -> Blocks:
         cells = np.ascontiguousarray(self.cells)
-        edges, columns = run_edges(cells), cells.shape[1]
-        ids = cells.ravel().take(edges[:-1])
-        order = ids.nonzero()[0]
-        ids = ids.take(order)
-        # A radix sort, low half first: NumPy's stable sort is linear for 16 bits, and slow for 32.
-        for shift in (0, 16) if len(ids) and ids.min() >> 16 != ids.max() >> 16 else (0,):
-            by_half = (ids >> shift).astype(np.uint16).argsort(kind="stable")
-            ids, order = ids.take(by_half), order.take(by_half)
+        columns = cells.shape[1]
+
+        # The horizontal runs of objects, by id and then from the top left.
+        bounds = run_edges(cells)
+        ids = cells.ravel().take(bounds[:-1])
+        runs = _by_id(ids)
+        ids = ids.take(runs)
+        starts = bounds.take(runs)
+        lengths = bounds[1:].take(runs) - starts
+
         # A run that lies exactly under the one before it goes on with that one's block.
-        start, end = edges.take(order), edges[1:].take(order)
-        another, apart = np.ones((2, len(ids) + 1), bool)
-        np.not_equal(ids[1:], ids[:-1], out=another[1:-1])
-        apart[1:-1] = another[1:-1] | (start[1:] - start[:-1] != columns) | (end[1:] - end[:-1] != columns)
-        bounds = apart.nonzero()[0]
-        heads, box = bounds[:-1], np.empty((2, 2, len(bounds) - 1), np.intp)
-        np.divmod(start.take(heads), columns, out=(box[0, 1], box[0, 0]))
-        box[1, 0], box[1, 1] = (end - start).take(heads), bounds[1:] - heads
-        box[1] += box[0]
-        new = another.take(heads)
-        first = new.nonzero()[0]
-        return Blocks(ids.take(heads.take(first)), first, new.cumsum() - 1, box)
+        begins_object = np.ones(len(ids) + 1, bool)
+        begins_object[1:-1] = ids[1:] != ids[:-1]
+        begins_block = begins_object.copy()
+        begins_block[1:-1] |= (starts[1:] - starts[:-1] != columns) | (lengths[1:] != lengths[:-1])
+        block_bounds = begins_block.nonzero()[0]
+        tops = block_bounds[:-1]  # each block's first run
+
+        top, left = np.divmod(starts.take(tops), columns)
+        edges = np.array([[left, top], [left + lengths.take(tops), top + block_bounds[1:] - tops]])
+        is_first = begins_object.take(tops)
+        first = is_first.nonzero()[0]
+        return Blocks(ids.take(tops.take(first)), first, is_first.cumsum() - 1, edges)
+
+
+def _by_id(ids: Ids) -> Indices:
+    """The places of those that are not 0, sorted stably by id.
+
+    It is a radix sort, low half first: NumPy's stable sort is linear for 16 bits, and slow for 32.
+    """
+    places = ids.nonzero()[0]
+    places = places.take(ids.take(places).astype(np.uint16).argsort(kind="stable"))
+    high = ids.take(places) >> 16
+    if len(high) and high.min() != high.max():
+        places = places.take(high.astype(np.uint16).argsort(kind="stable"))
+    return places
+
+
+@lru_cache(8)
+def _no_cells(shape: tuple[int, ...]) -> Ids:
+    """Zeros that take no memory."""
+    return np.broadcast_to(np.uint32(0), shape)

@@ -21,14 +21,16 @@ class Part(NamedTuple):
 
 
 class Things:
-    """Whatever is hashable and has an equality of its own is a name, and goes by value.
+    """Strings, tuples, enums and other hashable values are names: two that are equal get the same id.
 
     Other objects go by identity, and are held weakly. Those that take no weak reference, such as dicts, are
     held for as long as names are.
     """
 
     def __init__(self) -> None:
-        self._next, self._wrapped, self._fresh = FIRST, False, 0
+        self._next = FIRST
+        self._wrapped = False
+        self._fresh = 0  # names in this generation
         self._weak: dict[Hashable, int] = {}
         self._recent: dict[Hashable, int] = {}
         self._older: dict[Hashable, int] = {}
@@ -49,7 +51,9 @@ class Things:
             return self._recent.setdefault(key, found)
         new = self._free_id(taken)
         if not weak:
-            self._recent[key], self._things[new], self._fresh = new, thing, self._fresh + 1
+            self._recent[key] = new
+            self._things[new] = thing
+            self._fresh += 1
             return new
         try:
             self._references[new] = _reference(thing, lambda _: self._dead.append(self._forget(key)))
@@ -91,7 +95,9 @@ class Things:
                     self._recent[key] = id
                 else:
                     del self._things[id]
-            self._older, self._recent, self._fresh = self._recent, {}, 0
+            self._older = self._recent
+            self._recent = {}
+            self._fresh = 0
         return [self._dead.pop() for _ in range(len(self._dead))]
 
     def _forget(self, key: Hashable) -> int:
@@ -102,9 +108,11 @@ class Things:
         if len(self._things) + len(self._references) > (LAST - FIRST) // 2:
             raise InputError("More than four million things and names have ids. Use fewer distinct names.")
         while True:
-            id, self._next = self._next, self._next + 1
+            id = self._next
+            self._next += 1
             if id == LAST:
-                self._next, self._wrapped = FIRST, True
+                self._next = FIRST
+                self._wrapped = True
             if not (id in self._things or id in self._references or taken(id)):
                 return id
 
@@ -119,7 +127,8 @@ class _Address(tuple[object, int]):
 def _reference(thing: Any, dropped: Callable[[Any], None]) -> Callable[[], object]:
     """A weak one. A part lives as long as its thing does."""
     if isinstance(thing, Part):
-        whole, name = _reference(thing.thing, dropped), thing.name
+        whole = _reference(thing.thing, dropped)
+        name = thing.name  # the lambda must not hold the part, and with it the thing
         return lambda: None if (alive := whole()) is None else Part(alive, name)
     return (weakref.WeakMethod if isinstance(thing, MethodType) else weakref.ref)(thing, dropped)
 

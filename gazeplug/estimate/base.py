@@ -37,13 +37,16 @@ def scaled(point: Point, old: Layout, new: Layout) -> Point:
     """The same degrees in the pixels of another size of frame."""
     if old.size == new.size:
         return point
-    (x, y), (old_x, old_y), (new_x, new_y) = point, old.px_per_degree, new.px_per_degree
+    x, y = point
+    old_x, old_y = old.px_per_degree
+    new_x, new_y = new.px_per_degree
     return x * new_x / old_x, y * new_y / old_y
 
 
 def object_at(view: SceneView, objects: ObjectTable, point: Point) -> int | None:
     """The object under a point, if it is one that can be focused."""
-    (x, y), (width, height) = point, view.layout.size
+    x, y = point
+    width, height = view.layout.size
     id = view.grid.at(x, y) if 0 <= x < width and 0 <= y < height else 0
     return id if objects.can_focus(id) else None
 

@@ -61,7 +61,8 @@ class Snapper:
 
 
 def _most_salient(view: SceneView, centre: Point, reach: Point, threshold: float) -> Point | None:
-    (rows, columns), (width, height) = view.saliency.shape, view.layout.size
+    rows, columns = view.saliency.shape
+    width, height = view.layout.size
     left, right = _within(centre[0], reach[0], width / columns)
     top, bottom = _within(centre[1], reach[1], height / rows)
     window = view.saliency[top:bottom, left:right]
@@ -75,14 +76,16 @@ def _most_salient(view: SceneView, centre: Point, reach: Point, threshold: float
 
 def _within(centre: float, reach: float, texel: float) -> tuple[int, int]:
     """The range of texels whose centres are within `reach` of `centre`."""
-    return max(math.ceil((centre - reach) / texel - 0.5), 0), max(
-        math.floor((centre + reach) / texel + 0.5), 0
-    )
+    first = math.ceil((centre - reach) / texel - 0.5)
+    end = math.floor((centre + reach) / texel + 0.5)
+    return max(first, 0), max(end, 0)
 
 
 def _object_in_texel(view: SceneView, objects: ObjectTable, point: Point) -> int | None:
     """The map places a point only to within one of its texels, which can be larger than the target."""
-    (rows, columns), (width, height), stride = view.saliency.shape, view.layout.size, view.grid.stride
+    rows, columns = view.saliency.shape
+    width, height = view.layout.size
+    stride = view.grid.stride
     left, right = _within(point[0], width / columns / 2, stride)
     top, bottom = _within(point[1], height / rows / 2, stride)
     cells = view.grid.cells[top:bottom, left:right].ravel()

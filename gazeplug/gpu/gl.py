@@ -6,7 +6,7 @@ changes a host's state in ways that it does not undo.
 
 import ctypes
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gazeplug.core.errors import ContextError
 from gazeplug.gpu import native
@@ -127,8 +127,9 @@ class Functions:
         self.values = (ctypes.c_int * 4)()
         self.compatibility = bool(self.get(CONTEXT_PROFILE_MASK) & CONTEXT_COMPATIBILITY_PROFILE_BIT)
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        raise AttributeError(f"gl{name} is not in the table of functions")
+    if TYPE_CHECKING:  # at run time it would slow every lookup
+
+        def __getattr__(self, name: str) -> Callable[..., Any]: ...
 
     def is_current(self) -> bool:
         return native.current_context() == self._context

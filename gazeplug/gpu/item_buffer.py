@@ -129,7 +129,8 @@ class ItemBuffer:
             with Guard(gl) as textures:  # put back before the block, whose shaders may read them
                 textures.textures()
                 target = device.target("items", (width, height), GL.R32UI, GL.DEPTH_COMPONENT32F)
-            kept, self._target = over and target is self._target, target
+            kept = over and target is self._target
+            self._target = target
             guard.output(0)
             guard.later(gl.Enable if gl.IsEnabled(GL.DEPTH_TEST) else gl.Disable, GL.DEPTH_TEST)
             guard.later(gl.DepthFunc, gl.get(GL.DEPTH_FUNC))

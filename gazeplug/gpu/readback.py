@@ -39,12 +39,15 @@ class Ring:
         gl = self._gl
         buffer, capacity = self._free.pop()
         gl.BindBuffer(GL.PIXEL_PACK_BUFFER, buffer)
-        if (needed := sum(array.nbytes for _, array in parts)) > capacity:
-            gl.BufferData(GL.PIXEL_PACK_BUFFER, capacity := needed, None, GL.STREAM_READ)
+        needed = sum(array.nbytes for _, array in parts)
+        if needed > capacity:
+            capacity = needed
+            gl.BufferData(GL.PIXEL_PACK_BUFFER, capacity, None, GL.STREAM_READ)
         offset = 0
         for target, array in parts:
             gl.BindFramebuffer(GL.READ_FRAMEBUFFER, target.framebuffer)
-            for output in range(outputs := len(target.textures)):
+            outputs = len(target.textures)
+            for output in range(outputs):
                 gl.ReadBuffer(GL.COLOR_ATTACHMENT0 + output)
                 gl.ReadPixels(0, 0, *target.size, *target.transfer, offset)
                 offset += array.nbytes // outputs
@@ -53,14 +56,15 @@ class Ring:
 
     def finished(self, wait: bool) -> list[Any]:
         """The labels of the copies that have arrived, oldest first. Only with `wait` can this block."""
-        gl, labels = self._gl, []
+        gl = self._gl
+        labels = []
         while self._flying:
-            fence, slot, arrays, label = self._flying[0]
+            fence, (buffer, _), arrays, label = self._flying[0]
             timeout = _FOREVER_NS if wait else 0
             if gl.ClientWaitSync(fence, GL.SYNC_FLUSH_COMMANDS_BIT, timeout) == GL.TIMEOUT_EXPIRED:
                 break
             bound = gl.get(GL.PIXEL_PACK_BUFFER_BINDING)
-            gl.BindBuffer(GL.PIXEL_PACK_BUFFER, slot[0])
+            gl.BindBuffer(GL.PIXEL_PACK_BUFFER, buffer)
             offset = 0
             for array in arrays:
                 gl.GetBufferSubData(GL.PIXEL_PACK_BUFFER, offset, array.nbytes, array.ctypes.data)

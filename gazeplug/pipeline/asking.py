@@ -63,7 +63,8 @@ class Round:
         self._meaning = doubt.meaning
         self.chances: Floats = np.zeros(len(self.ids))
 
-        prior, columns = now.belief.prior, self._columns(now.belief)
+        prior = now.belief.prior
+        columns = self._columns(now.belief)
         self._cells = prior.cells
         self._first_centres = prior.centre.take(columns, 1)
         self._first_areas = prior.area.take(columns)
@@ -85,7 +86,8 @@ class Round:
 
     def listen(self, now: Moment) -> Reply:
         """Take in the step's view and readings."""
-        p, seconds = self._p, now.time - self._began
+        p = self._p
+        seconds = now.time - self._began
         half_x, half_y = self._cells.middle
         if now.fresh and now.belief:
             self._see(now.belief)
@@ -110,9 +112,8 @@ class Round:
             return Reply.OPEN
 
         # What a later round inherits, relative to an object that had no marker.
-        likelihoods = (match.followed + p.ignoring * (stayed + left)) / (
-            match.followed.mean() + stayed + left
-        )
+        unanswered = stayed + left
+        likelihoods = (match.followed + p.ignoring * unanswered) / (match.followed.mean() + unanswered)
         news = zip(self.ids, np.maximum(likelihoods, p.ignoring).tolist(), strict=True)
         self.heard = self._heard_before | {id: self._heard_before.get(id, 1.0) * each for id, each in news}
         return Reply.IGNORED if stayed > 0.5 * total and not gone else Reply.UNCLEAR
@@ -122,7 +123,8 @@ class Round:
         if not now.fresh or now.time - self._began < self._p.earliest_answer:
             return None
         at = int(self.chances.argmax())
-        id, chance = self.ids[at], self.chances.item(at)
+        id = self.ids[at]
+        chance = self.chances.item(at)
         origin = (self._paths.origins + self._seen_moved + self._cells.half) / self._cells.per_pixel
         estimate = now.estimate._replace(
             point=(origin.item(0, at), origin.item(1, at)),
@@ -149,7 +151,9 @@ class Round:
         """What to draw at `time`."""
         if time - self._began > markers.SECONDS:
             return ()
-        scale, half, moved = np.array(px_per_degree)[:, None], self._cells.half, self._moved(time)
+        scale = np.array(px_per_degree)[:, None]
+        half = self._cells.half
+        moved = self._moved(time)
         points = (self._paths.at(time - self._began, moved) + half) * scale
         origins = (self._paths.origins + moved + half) * scale
         boxes = np.vstack([(self._corners + moved + half) * scale, self._sizes * scale])
@@ -173,7 +177,8 @@ class Round:
 
     def _origins(self, belief: Belief) -> Floats:
         """Each object's visible place that is nearest to its centre, where the eye most likely rests."""
-        cells, gaze = self._cells, np.array(belief.posterior.point)[:, None]
+        cells = self._cells
+        gaze = np.array(belief.posterior.point)[:, None]
         wanted = np.clip(self._first_centres, gaze - _FARTHEST, gaze + _FARTHEST)
         pixels = ((wanted + cells.half) / cells.per_pixel).T.tolist()
         on_objects = list(map(belief.prior.view.grid.nearest, self.ids, pixels))
@@ -181,7 +186,8 @@ class Round:
 
     def _see(self, belief: Belief) -> None:
         """Note where the objects are in a new view."""
-        prior, columns = belief.prior, self._columns(belief)
+        prior = belief.prior
+        columns = self._columns(belief)
         self._seen_at = prior.view.time
         self._seen_moved = prior.centre.take(columns, 1) - self._first_centres
         self._velocities = belief.velocities.take(columns, 1)

@@ -22,13 +22,12 @@ class Scores(Mapping[int, float]):
     """The importance of a view's objects, by id. It also finds them by their targets."""
 
     def __init__(self, importance: "ImportanceMap", view: SceneView) -> None:
-        self._importance, self.view = importance, view
+        self._importance = importance
+        self.view = view
 
     @cached_property
     def _scores(self) -> dict[object, float]:
-        return dict(
-            zip(self.view.grid.ids.tolist(), self._importance.scores(self.view).tolist(), strict=True)
-        )
+        return dict(zip(self, self._importance.scores(self.view).tolist(), strict=True))
 
     def __getitem__(self, key: object) -> float:
         return self._scores[self.view.objects.known(key) or key]
@@ -46,7 +45,10 @@ class Details:
     def __init__(
         self, view: SceneView, layout: Layout, estimate: Estimate | None, scores: Scores | None
     ) -> None:
-        self._view, self._layout, self.estimate, self.scores = view.outline, layout, estimate, scores
+        self._view = view.outline
+        self._layout = layout
+        self.estimate = estimate
+        self.scores = scores
         self._surface = None if view.depth is None else self._find_surface(view)
 
     def candidates(self) -> Iterable[tuple[int, float]]:
@@ -61,21 +63,22 @@ class Details:
         return self._surface
 
     def _find_surface(self, view: SceneView) -> tuple[Point | None, float | None]:
-        layout, estimate = self._layout, self.estimate
+        estimate = self.estimate
         if estimate is None:
             return None, None
-        x, y = point = scaled(estimate.point, layout, view.layout)
+        x, y = point = scaled(estimate.point, self._layout, view.layout)
         if estimate.object and (anchor := view.grid.nearest(estimate.object, point, estimate.uncertainty)):
-            return scaled(anchor, view.layout, layout), view.depth_at(*anchor)
+            return scaled(anchor, view.layout, self._layout), view.depth_at(*anchor)
         width, height = view.layout.size
         return None, view.depth_at(x, y) if 0 <= x < width and 0 <= y < height else None
 
     def centre(self) -> Point | None:
         """The middle of the object, which holds still where the gaze does not."""
-        view, layout, estimate = self._view, self._layout, self.estimate
+        view = self._view
+        estimate = self.estimate
         if not (estimate and estimate.object and estimate.object in view.grid.ids):
             return None
         x, y = view.grid.centre[view.grid.ids.searchsorted(np.uint32(estimate.object))].tolist()
-        centre = scaled(view.grid.nearest(estimate.object, (x, y)) or (x, y), view.layout, layout)
-        near = math.dist(centre, estimate.point) < _LARGE * layout.px_per_degree[0]
+        centre = scaled(view.grid.nearest(estimate.object, (x, y)) or (x, y), view.layout, self._layout)
+        near = math.dist(centre, estimate.point) < _LARGE * self._layout.px_per_degree[0]
         return centre if near else self.surface()[0]

@@ -51,10 +51,8 @@ class Doubt(NamedTuple):
         return not self.pressed and self.overdue >= HELD_BACK and sum(self.chances.values()) >= _PLAIN
 
     def is_worth_asking(self, follower: Follower, p: Parameters) -> bool:
-        if (
-            follower.follows < 0.5 and self.look.steady < HELD_BACK
-        ):  # this player's dwell gets its chance first
-            return False
+        if follower.follows < 0.5 and self.look.steady < HELD_BACK:
+            return False  # this player's dwell gets its chance first
         if self.pressed:
             return sum(self.chances.values()) >= 0.5
         return self.meaning >= p.asking_chance
@@ -64,12 +62,8 @@ def doubt_of(
     look: Look, gaze: Point, visit: Visit | None, gate: Gate, now: Moment, p: Parameters
 ) -> Doubt | None:
     """None if the look is not steady, is used up, or is on its way to a dwell."""
-    if not (
-        now.fresh
-        and now.belief
-        and look.steady >= (_SETTLED if look.switched else STEADY)
-        and look.has_moved(gaze)
-    ):
+    is_steady = look.steady >= (_SETTLED if look.switched else STEADY)
+    if not (now.fresh and now.belief and is_steady and look.has_moved(gaze)):
         return None
     pressed = look.press.object if look.press else None
     if visit and visit.fired is not None:

@@ -36,7 +36,8 @@ class Intake:
         self._latest = self.closed = self._heard = -math.inf
         self._counted: float | None = None
         self._value: Point | None = None
-        self._stood = math.inf, 0.0  # for how long the last value but one was repeated, and the last
+        self._stood = 0.0  # seconds for which that value has been repeated
+        self._stood_before = math.inf  # the same for the value before it
         self.lose()
 
     def lose(self) -> None:
@@ -54,40 +55,52 @@ class Intake:
             if stamp - self._latest > SILENCE:  # a silent tracker says nothing of the eyelids
                 self.closed = -math.inf
             elif self._valid and not valid:
-                # A source reports a frozen value as lost soon after it has stood for longer than is usual.
-                usual, stood = self._stood
-                self.closed = -math.inf if 1.5 * usual + _FLICKER / 2 < stood < SILENCE else stamp
+                self.closed = -math.inf if self._was_frozen() else stamp
             if valid:
-                if not self._valid:
-                    self.found = stamp
-                if (x, y) == self._value:
-                    self._stood = self._stood[0], self._stood[1] + stamp - self._latest
-                else:
-                    self._value, self._stood = (x, y), (self._stood[1] if self._value else math.inf, 0.0)
-                self._point, self.seen, self._heard = (x, y), stamp, time
+                self._see(stamp, (x, y))
+                self._heard = time
                 self.eye.add(stamp, x / across, y / down)
             elif stamp - self.found > _FLICKER:
                 self._point = None
-            self._latest, self._valid = stamp, valid
+            self._latest = stamp
+            self._valid = valid
         return self._point if time - self._latest <= SILENCE else None
 
     def tracked(self, time: float, seen: bool) -> float:
         """The seconds since the last call that count towards a dwell."""
-        before, fixation = time if self._counted is None else self._counted, self.eye.fixation
+        before = time if self._counted is None else self._counted
         # A tracker that is late is waited for, and the wait counts once it speaks again.
         self._counted = max(min(time, self._heard + _PATIENCE), before) if seen else time
+        fixation = self.eye.fixation
+        if not (seen and fixation):
+            return 0.0
         # Of a hitch only the present fixation counts: no frame saw where the earlier ones fell.
-        return (
-            min(self._counted - before, max(time - fixation.began, _PATIENCE)) if seen and fixation else 0.0
-        )
+        return min(self._counted - before, max(time - fixation.began, _PATIENCE))
+
+    def _see(self, stamp: float, point: Point) -> None:
+        if not self._valid:
+            self.found = stamp
+        if point == self._value:
+            self._stood += stamp - self._latest
+        else:
+            self._stood_before = self._stood if self._value else math.inf
+            self._stood = 0.0
+        self._point = self._value = point
+        self.seen = stamp
+
+    def _was_frozen(self) -> bool:
+        """A source reports a frozen value as lost soon after it has stood for longer than is usual."""
+        return 1.5 * self._stood_before + _FLICKER / 2 < self._stood < SILENCE
 
     def _due(self, time: float, samples: Sequence[Sample]) -> Sequence[Sample]:
-        waiting, due = self._waiting, []
+        waiting = self._waiting
+        soon = time + _AHEAD
         # One wild stamp, or a clock that began again, must not hold up what follows.
         for sample in samples:
-            while waiting and waiting[-1].time > max(sample.time, time + _AHEAD):
+            while waiting and waiting[-1].time > max(sample.time, soon):
                 waiting.pop()
             waiting.append(sample)
-        while waiting and waiting[0].time <= time + _AHEAD:
+        due = []
+        while waiting and waiting[0].time <= soon:
             due.append(waiting.popleft())
         return due

@@ -141,11 +141,13 @@ class Looks:
 
     def see(self, eye: Eye, seconds: float, chances: dict[int, float]) -> None:
         """Take in `seconds` more of the eye, and the objects that are now in the running."""
-        fixation, look = eye.fixation, self.present
+        fixation = eye.fixation
+        look = self.present
         assert fixation
         self.gaze = fixation.mean
         wander_x, wander_y = eye.noise.wander
-        radii = reach((wander_x + fixation.variance[0], wander_y + fixation.variance[1]))
+        jitter_x, jitter_y = fixation.variance
+        radii = reach((wander_x + jitter_x, wander_y + jitter_y))
         if resumed := self._resumed(seconds, radii):
             self._left.remove(resumed)
             self.present = resumed

@@ -133,9 +133,8 @@ class Selection:
                 return Waiting(claim), estimate
             self._dwell(waiting or claim, now)
             return Watching(), estimate
-        if doubt := doubt_of(
-            self.looks.present, self.looks.gaze, self.visits.present, self.gate, now, self._p
-        ):
+        doubt = doubt_of(self.looks.present, self.looks.gaze, self.visits.present, self.gate, now, self._p)
+        if doubt:
             if doubt.is_held_back and not doubt.look.unsure:
                 doubt.look.unsure = True
                 self._emit("unsure", estimate.object or doubt.likeliest, now)
@@ -189,7 +188,8 @@ class Selection:
 
     def _build_up(self, estimate: Estimate, now: Moment) -> Claim | None:
         """Bring `progress` up to date, and give the present visit's claim if that is complete."""
-        visit, look = self.visits.present, self.looks.present
+        visit = self.visits.present
+        look = self.looks.present
         if visit is None or visit.serial is None:
             return None
         settings = self.gate.settings(visit.id, now.objects)
@@ -226,7 +226,8 @@ class Selection:
 
     def _blink(self, blink: Blink, now: Moment) -> None:
         """It uses up the look. Given a dwell's evidence, it names what the eyes closed and opened on."""
-        before, after, gaze = blink.visit, self.visits.present, self.looks.gaze
+        before, after = blink.visit, self.visits.present
+        gaze = self.looks.gaze
         named = None
         if before and after and before.id == after.id and before.serial is not None:
             settings = self.gate.settings(after.id, now.objects)
@@ -240,7 +241,8 @@ class Selection:
 
     def _with_repeating_object(self, now: Moment) -> Estimate:
         """A look that has pressed an object which repeats is probably still on it, if the tracker wanders."""
-        look, estimate = self.looks.present, now.estimate
+        look = self.looks.present
+        estimate = now.estimate
         id = look.pressed
         if id is None or id not in estimate.chances or look.led or now.belief is None:
             return estimate

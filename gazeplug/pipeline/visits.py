@@ -84,7 +84,7 @@ class Visits:
         self, time: float, estimate: Estimate, seconds: float, objects: ObjectTable
     ) -> tuple[Event, ...]:
         """Bring the focus to the estimate's object. The eye was tracked for `seconds` more."""
-        id, total = estimate.object, sum(estimate.chances.values())
+        id = estimate.object
         self._drain(estimate.chances, seconds)
         if self.present and self.is_same(id, objects):
             self.present.dwell += seconds
@@ -96,7 +96,8 @@ class Visits:
         self._objects = objects
         serial = objects.serial_of(id)
         if id not in self._visits or self._visits[id].serial not in (None, serial):
-            self._visits[id] = Visit(id, estimate.confidence, total - estimate.confidence)
+            rivals = sum(estimate.chances.values()) - estimate.confidence
+            self._visits[id] = Visit(id, estimate.confidence, rivals)
         self.present = self._visits[id]
         self.present.serial = serial
         return (*events, Event("enter", id, time, 0.0, objects.target))

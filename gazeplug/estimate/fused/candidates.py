@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats
+from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Point
 from gazeplug.estimate.fused.grid import Error
 from gazeplug.estimate.fused.matrices import TANH_PER_SIGMA, Map, product
@@ -13,6 +13,7 @@ from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.prior import Prior
 
 _REACH = 3.5  # standard deviations
+_LIKELY = 0.05  # the chance from which an object draws the point towards it
 
 
 class Posterior(NamedTuple):
@@ -37,48 +38,67 @@ def posterior(
     Bayes' rule is applied under each plausible error on its own, and the results are averaged. The fixation
     does not choose among the errors here, since stage 1 weighs it, with habits (a cut; Plummer 2015).
     """
-    place, spread = (
-        error.corrected(reading),
-        (variance[0] + error.variance[0], variance[1] + error.variance[1]),
-    )
-    beside, weights = weights * prior.beside(place, spread), weights * odds
-    given = np.array([reading, variance], np.float32)[..., None]
-    sites, noise = given[0] - error.values, (given[1] + error.discretisation)[:, None]
-    ground = prior.ground + float(np.add.reduce(beside))
+    place = error.corrected(reading)
+    spread = variance[0] + error.variance[0], variance[1] + error.variance[1]
+    beside = weights * prior.beside(place, spread)
+    ground = prior.ground + float(beside.sum())
+    weights = weights * odds
+    on_centre = weights * prior.centred
 
-    # The share of the gaze that falls on each block in reach, from each site: (x and y, blocks, sites).
-    (blocks, owner), reach = prior.blocks, _REACH * math.sqrt(max(variance) + p.aim**2)
-    inside = (blocks[0] <= sites[:, :1] + reach) & (blocks[1] >= sites[:, -1:] - reach)
-    near = (inside[0] & inside[1]).nonzero()[0]
-    owner, sites = owner.take(near), sites[:, None]
-    z = np.tanh((blocks.take(near, 2)[..., None] - sites) * (TANH_PER_SIGMA / np.sqrt(noise)))
-    flat = (z[1] - z[0]) * 0.5
-    bare, centred = np.maximum(1 - product(flat[1].T, flat[0]), 0), weights * prior.centred
-    flat[1] *= ((weights - centred) / prior.area + ground).take(owner)[:, None]
+    # A site is the true gaze under one error. Arrays are (x and y, blocks or objects, sites), since each
+    # density is a product of a factor for each axis.
+    readings, variances = np.array([reading, variance], np.float32)[..., None]
+    sites = readings - error.values
+    noise = (variances + error.discretisation)[:, None]
 
-    # The same for a Gaussian on the centre of each of those blocks' objects.
-    objects = np.bincount(owner).nonzero()[0]
+    # The density of looks anywhere on each block in reach. An object hides the ground behind it.
+    edges, owners = _blocks_near(sites, _REACH * math.sqrt(max(variance) + p.aim**2), prior)
+    below_low, below_high = np.tanh((edges[..., None] - sites[:, None]) * (TANH_PER_SIGMA / np.sqrt(noise)))
+    boxes = (below_high - below_low) * 0.5
+    uncovered = np.maximum(1 - product(boxes[1].T, boxes[0]), 0)
+    boxes[1] *= ((weights - on_centre) / prior.area + ground).take(owners)[:, None]
+
+    # That of looks at the centres of those blocks' objects.
+    objects = np.bincount(owners).nonzero()[0]
+    misses = prior.centre.take(objects, 1)[..., None] - sites[:, None]
     total = prior.scatter.take(objects, 1)[..., None] + noise
-    bells = np.exp((prior.centre.take(objects, 1)[..., None] - sites) ** 2 / (-2 * total)) / np.sqrt(total)
-    bells[1] *= centred.take(objects)[:, None] / (2 * math.pi)
+    bells = np.exp(misses * misses / (-2 * total)) / np.sqrt(total)
+    bells[1] *= on_centre.take(objects)[:, None] / (2 * math.pi)
 
-    across, down = np.concatenate([flat, bells], 1)
-    shares: Map = error.chances / (product(down.T, across) + bare * (prior.detail_at(sites[:, 0]) + ground))
-    each = np.add.reduce(product(down, shares) * across, 1)
-    on = np.bincount(np.concatenate([owner, objects]), each, len(weights)).astype(float, copy=False)
-    return Posterior(*_point(prior, on, place, spread), on, beside * float(np.vdot(shares, bare)))
+    # Bayes' rule at each pairing of an x and a y, averaged by the errors' chances.
+    across, down = np.concatenate([boxes, bells], 1)
+    evidence = product(down.T, across) + uncovered * (prior.detail_at(sites) + ground)
+    shares: Map = error.chances / evidence
+    chances = np.add.reduce(product(down, shares) * across, 1)
+    on = np.bincount(np.concatenate([owners, objects]), chances, len(weights)).astype(float, copy=False)
+    point, sigma = _point(prior, on, place, spread)
+    return Posterior(point, sigma, on, beside * float(np.vdot(shares, uncovered)))
+
+
+def _blocks_near(sites: Map, reach: float, prior: Prior) -> tuple[Map, Indices]:
+    """Those of `prior.blocks` within `reach` of the box round `sites`, which are in falling order."""
+    edges, owners = prior.blocks
+    low, high = edges
+    near_x, near_y = (low <= sites[:, :1] + reach) & (high >= sites[:, -1:] - reach)
+    near = (near_x & near_y).nonzero()[0]
+    return edges.take(near, 2), owners.take(near)
 
 
 def _point(prior: Prior, on: Floats, place: Point, spread: Point) -> tuple[Point, Point]:
     """The posterior mean and deviation, given that a look at an object is near its centre."""
-    (x, y), (spread_x, spread_y), left_x, left_y = place, spread, 1.0, 1.0
-    likely = {at: on.item(at) for at in (on > 0.05).nonzero()[0].tolist()}
-    squares = max(1 - sum(likely.values()), 0) ** 2 + sum(each * each for each in likely.values())
+    likely = {at: on.item(at) for at in (on > _LIKELY).nonzero()[0].tolist()}
+    # A far object that is unlikely must not drag the point, so each counts by its share of the mean chance.
+    none = max(1 - sum(likely.values()), 0)
+    mean_chance = none**2 + sum(chance * chance for chance in likely.values())
+    x, y = place
+    spread_x, spread_y = spread
+    left_x = left_y = 1.0  # of the spread
     for at, chance in likely.items():
-        chance *= min(chance / squares, 1)  # a far object that is unlikely must not drag the point
+        chance *= min(chance / mean_chance, 1)
         gain_x = chance * spread_x / (spread_x + prior.scatter.item(0, at))
         gain_y = chance * spread_y / (spread_y + prior.scatter.item(1, at))
         x += gain_x * (prior.centre.item(0, at) - place[0])
         y += gain_y * (prior.centre.item(1, at) - place[1])
-        left_x, left_y = left_x - chance * gain_x, left_y - chance * gain_y
+        left_x -= chance * gain_x
+        left_y -= chance * gain_y
     return (x, y), (math.sqrt(max(left_x, 0) * spread_x), math.sqrt(max(left_y, 0) * spread_y))

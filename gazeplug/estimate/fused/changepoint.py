@@ -101,7 +101,8 @@ def update(hypotheses: Hypotheses, fixated: Fixated, time: float, wide: Map) -> 
 
 def observe(hypotheses: Hypotheses, likelihood: Map, time: float) -> Hypotheses:
     """Take in a known target."""
-    log, updated = np.log(likelihood), []
+    log = np.log(likelihood)
+    updated = []
     for weight, epoch in hypotheses:
         predicted = float(np.vdot(epoch.table, likelihood))
         log_known = log + np.float32(epoch.kept(epoch.known_time)) * epoch.log_known

@@ -14,6 +14,7 @@ from gazeplug.estimate.fused.candidates import Posterior, posterior
 from gazeplug.estimate.fused.decision import likeliest, name
 from gazeplug.estimate.fused.grid import Error
 from gazeplug.estimate.fused.likelihood import Segment
+from gazeplug.estimate.fused.matrices import Map
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.paths import Motion
 from gazeplug.estimate.fused.prior import Prior
@@ -25,6 +26,7 @@ SETTLED, SEGMENT = 0.13, 0.45
 _STAGGER = 0.02  # seconds for which that waits for a frame with no new view, so that none pays for both
 _MOVED = 0.6  # standard deviations by which a fixation must move before its posterior is computed anew
 _ELSEWHERE = 2.0  # degrees by which it must move before the tracker's error there is
+_FLOWN_OVER = 0.1  # the chance below which a saccade has left the named object
 
 
 class Belief(NamedTuple):
@@ -41,6 +43,14 @@ class Belief(NamedTuple):
     unsettled: float
 
 
+class _KnownError(NamedTuple):
+    """The `error` that a table of the calibration gives at a reading."""
+
+    table: Map
+    reading: Point
+    error: Error
+
+
 class Fused:
     """Positions are degrees from the frame's centre.
 
@@ -51,7 +61,8 @@ class Fused:
     """
 
     def __init__(self, accuracy: Point, parameters: Parameters) -> None:
-        self._p, self.calibration = parameters, CalibrationFilter(accuracy, parameters)
+        self._p = parameters
+        self.calibration = CalibrationFilter(accuracy, parameters)
         self._wander = Wander(parameters)
         self.interrupt()
 
@@ -60,52 +71,63 @@ class Fused:
         self.prior: Prior | None = None
         self.posterior: Posterior | None = None
         self.object: int | None = None
-        self._motion, self._velocity = Motion(self._p), (0.0, 0.0)
-        self._error: tuple[object, Point, Error] | None = None
-        self._objects: ObjectTable | None = None
-        self._learned, self._hinted = -math.inf, (math.inf, math.inf)
+        self._motion = Motion(self._p)
+        self._velocity = 0.0, 0.0  # of the gaze
+        self._error: _KnownError | None = None
+        self._named_for: ObjectTable | None = None
+        self._learned_at = -math.inf
+        self._hinted_at = math.inf, math.inf
 
     def estimate(self, time: float, eye: Eye, latency: float, prior: Prior, objects: ObjectTable) -> Estimate:
-        fixation, view, (half_x, half_y) = eye.fixation, prior.view, prior.cells.middle
+        fixation = eye.fixation
         assert fixation
         is_first = self.prior is None
-        if fresh := prior is not self.prior:
+        is_fresh = prior is not self.prior
+        if is_fresh:
             self._see(prior, eye)
-        # The samples are of a moment ago, and a pursuit has gone on since.
-        (speed_x, speed_y), ahead = self._velocity, view.time + latency - fixation.mean_time
-        x, y = fixation.mean[0] + speed_x * ahead - half_x, fixation.mean[1] + speed_y * ahead - half_y
+
+        # The reading at the view's time. The samples are of a moment ago, and a pursuit has gone on since.
+        half_x, half_y = prior.cells.middle
+        speed_x, speed_y = self._velocity
+        ahead = prior.view.time + latency - fixation.mean_time
+        mean_x, mean_y = fixation.mean
+        reading = x, y = mean_x + speed_x * ahead - half_x, mean_y + speed_y * ahead - half_y
+        jitter_x, jitter_y = fixation.variance
         wander_x, wander_y = self._wander.given(eye.noise.wander)
-        variance = fixation.variance[0] + wander_x, fixation.variance[1] + wander_y
+        variance = jitter_x + wander_x, jitter_y + wander_y
 
-        due = self._learned + SEGMENT if self._learned >= fixation.began else fixation.began + SETTLED
-        if fixation.time >= due + _STAGGER * fresh and not eye.led:
-            first = self._learned < fixation.began
-            seconds, self._learned = min(fixation.time - self._learned, 2 * SEGMENT), fixation.time
-            segment = Segment((x, y), variance, prior, self._weights, self._moving, seconds, first)
-            self.calibration.learn(segment, self._error_at((x, y)))
+        # Stage 1: the tracker's error.
+        due = self._learned_at + SEGMENT if self._learned_at >= fixation.began else fixation.began + SETTLED
+        if fixation.time >= due + _STAGGER * is_fresh and not eye.led:
+            self._learn(reading, variance, prior, fixation)
+
+        # Stage 2: each object's chance.
         found = self.posterior
-        if found is None or _apart((x, y), self.reading, self.variance) > _MOVED**2:
-            found = self._weigh((x, y), variance, prior, fixation)
-        if objects is not self._objects:
-            self._objects, self._chances = (
-                objects,
-                contenders(view, objects.for_frame(view.objects), found.on),
-            )
-            if is_first:
-                self.object = likeliest(self._chances)
-            elif not eye.in_flight:
-                self.object = name(self._chances, self.object, self._p)
-            elif chance_of(self.object, self._chances) < 0.1:  # a saccade enters nothing that it flies over
-                self.object = None
-        elif self.object is None and not eye.in_flight:
-            self.object = name(self._chances, None, self._p)
+        if found is None or _mahalanobis(reading, self.reading, self.variance) > _MOVED:
+            found = self._weigh(reading, variance, prior, fixation)
 
-        late, (across, down) = time - view.time, view.layout.px_per_degree
+        # Stage 3: the object to name.
+        if objects is not self._named_for:
+            self._named_for = objects
+            self._chances = contenders(prior.view, objects.for_frame(prior.view.objects), found.on)
+            self.object = likeliest(self._chances) if is_first else self._renamed(eye)
+        elif self.object is None:
+            self.object = self._renamed(eye)
+
+        # The posterior's correction, applied to the present reading and carried on to the frame's time.
+        late = time - prior.view.time
         x += found.point[0] - self.reading[0] + speed_x * late + half_x
         y += found.point[1] - self.reading[1] + speed_y * late + half_y
-        sigma, velocity = (found.sigma[0] * across, found.sigma[1] * down), (speed_x * across, speed_y * down)
-        confidence = chance_of(self.object, self._chances)
-        return Estimate((x * across, y * down), sigma, self.object, confidence, self._chances, velocity)
+        across, down = prior.view.layout.px_per_degree
+        sigma_x, sigma_y = found.sigma
+        return Estimate(
+            (x * across, y * down),
+            (sigma_x * across, sigma_y * down),
+            self.object,
+            chance_of(self.object, self._chances),
+            self._chances,
+            (speed_x * across, speed_y * down),
+        )
 
     @property
     def belief(self) -> Belief | None:
@@ -123,41 +145,63 @@ class Fused:
 
     def hint(self, id: int) -> None:
         """Count the present fixation as probably at `id`. Held fire says no more than one shot."""
-        if self.prior and self.posterior and math.dist(self.reading, self._hinted) > _ELSEWHERE:
-            for at in (self.prior.view.grid.ids == id).nonzero()[0]:
-                self._hinted, variance = self.reading, np.add(self.variance, self.prior.size[:, at] ** 2 / 12)
-                self.calibration.observe(
-                    self.reading, variance.tolist(), self.prior.centre[:, at], self._p.hint_odds
-                )
+        prior = self.prior
+        if not (prior and self.posterior and math.dist(self.reading, self._hinted_at) > _ELSEWHERE):
+            return
+        for at in (prior.view.grid.ids == id).nonzero()[0]:
+            self._hinted_at = self.reading
+            anywhere_on_it = prior.size[:, at] ** 2 / 12
+            variance = np.add(self.variance, anywhere_on_it).tolist()
+            self.calibration.observe(self.reading, variance, prior.centre[:, at], self._p.hint_odds)
 
     def _see(self, prior: Prior, eye: Eye) -> None:
         """Weigh a new view's objects by how they and the eye have moved."""
-        motion = self._motion.step(prior, eye)
-        self.prior, self.posterior, self.velocities = prior, None, motion[:2]
+        self.prior = prior
+        self.posterior = None
+        self.velocities, log_odds = self._motion.step(prior, eye)
         weights, self._moving = prior.in_motion(self.velocities)
-        followed = 0.5 * np.exp(
-            np.minimum(motion[2], 12)
-        )  # a look at a moving object may or may not keep pace
-        likelihood = followed + 0.5
+        # A look at a moving object is as likely to keep pace with it as not.
+        if_following = 0.5 * np.exp(np.minimum(log_odds, 12))
+        likelihood = if_following + 0.5
         self._weights: Floats = weights * likelihood
-        self._followed = followed / likelihood * self._moving
+        self._followed = if_following / likelihood * self._moving
+
+    def _learn(self, reading: Point, variance: Point, prior: Prior, fixation: Fixation) -> None:
+        is_first = self._learned_at < fixation.began
+        seconds = min(fixation.time - self._learned_at, 2 * SEGMENT)
+        self._learned_at = fixation.time
+        segment = Segment(reading, variance, prior, self._weights, self._moving, seconds, is_first)
+        self.calibration.learn(segment, self._error_at(reading))
 
     def _error_at(self, reading: Point) -> Error:
-        table, known = self.calibration.table, self._error
-        if known is None or known[0] is not table or math.dist(reading, known[1]) > _ELSEWHERE:
-            self._error = known = table, reading, self.calibration.error(reading)
-        return known[2]
+        table = self.calibration.table
+        known = self._error
+        if known is None or known.table is not table or math.dist(reading, known.reading) > _ELSEWHERE:
+            known = self._error = _KnownError(table, reading, self.calibration.error(reading))
+        return known.error
 
     def _weigh(self, reading: Point, variance: Point, prior: Prior, fixation: Fixation) -> Posterior:
-        self.reading, self.variance, self._objects = reading, variance, None
-        error, odds = self._error_at(reading), self.calibration.object_odds * self._p.naming_odds
-        self.posterior = found = posterior(reading, variance, error, prior, self._weights, odds, self._p)
+        self.reading = reading
+        self.variance = variance
+        self._named_for = None
+        odds = self.calibration.object_odds * self._p.naming_odds
+        found = posterior(reading, variance, self._error_at(reading), prior, self._weights, odds, self._p)
+        self.posterior = found
+
         # An object's velocity is much better known than the eye's own.
         following = (found.on + found.beside) * self._followed
-        (x, y), own = self.velocities.dot(following).tolist(), max(1 - following.sum(), 0) * fixation.moving
-        self._velocity = x + float(own) * fixation.velocity[0], y + float(own) * fixation.velocity[1]
+        objects_x, objects_y = self.velocities.dot(following).tolist()
+        own_x, own_y = fixation.velocity
+        own_share = max(1 - float(following.sum()), 0) * fixation.moving
+        self._velocity = objects_x + own_share * own_x, objects_y + own_share * own_y
         return found
 
+    def _renamed(self, eye: Eye) -> int | None:
+        """A saccade can leave an object, but enters nothing that it flies over."""
+        if not eye.in_flight:
+            return name(self._chances, self.object, self._p)
+        return None if chance_of(self.object, self._chances) < _FLOWN_OVER else self.object
 
-def _apart(a: Point, b: Point, variance: Point) -> float:
-    return (a[0] - b[0]) ** 2 / variance[0] + (a[1] - b[1]) ** 2 / variance[1]
+
+def _mahalanobis(a: Point, b: Point, variance: Point) -> float:
+    return math.sqrt((a[0] - b[0]) ** 2 / variance[0] + (a[1] - b[1]) ** 2 / variance[1])

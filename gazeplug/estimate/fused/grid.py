@@ -19,7 +19,10 @@ GAINS = np.array([-0.21, -0.085, 0.0, 0.06])  # poor trackers shrink the gaze
 _GAIN_EDGES = np.array([-0.5, *(GAINS[1:] + GAINS[:-1]) / 2, 0.2])
 _GAIN_VARIANCE = 0.09**2 / 12  # that which a gain other than 0 stands for
 _INDEX = np.arange(OFFSETS, dtype=np.float32)
-_QUANTILES, _PLAUSIBLE = np.array([0.1, 0.5, 0.9]), np.array([0.002, 0.998])
+_QUANTILES = np.array([0.1, 0.5, 0.9])
+_SIGMAS_APART = 2.56  # the outer two, in a Gaussian
+_PLAUSIBLE = np.array([0.002, 0.998])
+_SHARPENING = 1.5  # an error is summarised by its density to this power, which leans to the mode
 
 
 class Error(NamedTuple):
@@ -62,19 +65,19 @@ class ErrorGrid:
         self.edges = fine * np.sinh(steps[:, ::2])
         self.offsets = fine * np.sinh(steps[:, 1::2])
         self.widths = np.diff(self.edges)
-        self._sites = np.array([self.offsets, self.widths**2 / 12], np.float32)
+        self._values = self.offsets.astype(np.float32)
+        self._discretisation = (self.widths**2 / 12).astype(np.float32)
         self.offset = np.tile(self.offsets, len(GAINS)).astype(np.float32)
         self.gain = np.array([GAINS, GAINS], np.float32).repeat(OFFSETS, 1)
-        self._offset_variance = np.tile(self._sites[1], len(GAINS))
+        self._offset_variance = np.tile(self._discretisation, len(GAINS))
         self._gain_variance = (self.gain != 0) * np.float32(_GAIN_VARIANCE)
 
         calibrated = self.normal(0.0, sigma * p.calibrated_scale, 0.0, gain_sigma * 0.4)
         off = self.normal(0.0, sigma, -0.7 * gain_sigma, gain_sigma)
         # A picture that shrinks towards a corner has a large offset too.
         shrinking = GAINS[GAINS < 0].tolist()
-        scaled = np.mean(
-            [self.normal(0.0, np.hypot(sigma, 3 - 10 * each), each, 0.02) for each in shrinking], 0
-        )
+        shrunk = [self.normal(0.0, np.hypot(sigma, 3 - 10 * gain), gain, 0.02) for gain in shrinking]
+        scaled = np.mean(shrunk, 0)
         moved = self.normal(0.0, np.hypot(sigma, p.shift_size), -0.3 * gain_sigma, gain_sigma)
         self.wide: Map = (1 - p.scaled) * moved + p.scaled * scaled
         odds = (p.calibrated_accuracy**2 / stated.prod()) ** (p.calibrated_power / 2)
@@ -97,7 +100,8 @@ class ErrorGrid:
 
     def moments(self, table: Map) -> Floats:
         """The offset's mean and deviation, then the gain's, as (4, 2), in the likeliest explanation."""
-        weights, values = np.array([table.sum(0), table.sum(1)]), np.array([self.offset, self.gain], float)
+        weights = np.array([table.sum(0), table.sum(1)])
+        values = np.array([self.offset, self.gain], float)
         median = np.array(self.error(table, (0, 0)).median)[:, None]
         peak = weights * np.exp(-(((self.offset - median) / 1.5) ** 2))
         peak /= peak.sum(1, keepdims=True)
@@ -114,27 +118,39 @@ class ErrorGrid:
 
     def error(self, table: Map, reading: Point) -> Error:
         """What `table` says of the error at `reading`, with each point put on the nearest `offsets`."""
-        x, y = self.offset + self.gain * np.array(reading, np.float32)[:, None]
-        places = np.array(
-            [np.interp(x, self.offsets[0], _INDEX), np.interp(y, self.offsets[1], _INDEX)], "f4"
-        )
-        across, down = np.maximum(1 - abs(places[:, None] - _INDEX[:, None]), 0)
-        chances, below = down.dot(table).dot(across.T), np.zeros((2, 2, OFFSETS + 1))
+        errors_x, errors_y = self.offset + self.gain * np.array(reading, np.float32)[:, None]
+        columns = np.interp(errors_x, self.offsets[0], _INDEX)
+        rows = np.interp(errors_y, self.offsets[1], _INDEX)
+        places = np.array([columns, rows], np.float32)
+        across, down = np.maximum(1 - abs(places[:, None] - _INDEX[:, None]), 0)  # linear binning
+        chances = down.dot(table).dot(across.T)
+
+        # The cumulative distributions at `edges`, plain and sharpened.
         marginals = np.array([np.add.reduce(chances, 0), np.add.reduce(chances, 1)])
-        np.array([marginals, marginals * np.sqrt(marginals / self.widths)]).cumsum(2, out=below[..., 1:])
-        # The summary is of the density to the power 1.5, which leans to the mode.
-        (low_x, x, high_x), (low_y, y, high_y) = (
-            np.interp(_QUANTILES * below[1, axis, -1], below[1, axis], self.edges[axis]).tolist()
-            for axis in (0, 1)
-        )
-        # Only the plausible errors are kept, and as many on each axis.
-        (left, right), (top, bottom) = (below[0, axis].searchsorted(_PLAUSIBLE).tolist() for axis in (0, 1))
-        count = max(right - left, bottom - top) + 1
-        left, top = min(left - 1, OFFSETS - count), min(top - 1, OFFSETS - count)
-        xs, ys = slice(left, left + count), slice(top, top + count)
-        values, discretisation = np.array([self._sites[:, 0, xs], self._sites[:, 1, ys]]).swapaxes(0, 1)
-        variance = (high_x - low_x) ** 2 * 1.5 / 2.56**2, (high_y - low_y) ** 2 * 1.5 / 2.56**2
-        return Error(values, discretisation, chances[ys, xs], (x, y), variance)
+        sharpened = marginals * (marginals / self.widths) ** (_SHARPENING - 1)
+        below, sharp_below = cumulative = np.zeros((2, 2, OFFSETS + 1))
+        np.array([marginals, sharpened]).cumsum(2, out=cumulative[..., 1:])
+        x, variance_x = _median_and_variance(sharp_below[0], self.edges[0])
+        y, variance_y = _median_and_variance(sharp_below[1], self.edges[1])
+
+        xs, ys = _plausible(below)
+        values = np.array([self._values[0, xs], self._values[1, ys]])
+        discretisation = np.array([self._discretisation[0, xs], self._discretisation[1, ys]])
+        return Error(values, discretisation, chances[ys, xs], (x, y), (variance_x, variance_y))
+
+
+def _median_and_variance(sharp_below: Floats, edges: Floats) -> tuple[float, float]:
+    low, median, high = np.interp(_QUANTILES * sharp_below[-1], sharp_below, edges).tolist()
+    return median, _SHARPENING * ((high - low) / _SIGMAS_APART) ** 2
+
+
+def _plausible(below: Floats) -> tuple[slice, slice]:
+    """The offsets that hold nearly all of the probability, and as many on each axis."""
+    left, right = below[0].searchsorted(_PLAUSIBLE).tolist()
+    top, bottom = below[1].searchsorted(_PLAUSIBLE).tolist()
+    count = max(right - left, bottom - top) + 1
+    left, top = min(left - 1, OFFSETS - count), min(top - 1, OFFSETS - count)
+    return slice(left, left + count), slice(top, top + count)
 
 
 def _normalised(logs: Floats) -> Floats:

@@ -28,12 +28,15 @@ class Cells:
     def __init__(self, size: tuple[int, int], px_per_degree: Point, texels: tuple[int, ...]) -> None:
         columns = min(max(round(math.sqrt(_CELLS * size[0] / size[1])), 1), _CELLS // 8)
         rows = min(max(round(_CELLS / columns), 1), _CELLS // 8)
-        self.shape, counts = (rows, columns), np.array([[columns], [rows]])
+        self.shape = rows, columns
+        counts = np.array([[columns], [rows]])
         self.per_pixel = 1 / np.array(px_per_degree)[:, None]
         self.half = np.array(size)[:, None] * self.per_pixel / 2
         self.size = 2 * self.half / counts
-        self.middle, self.frame_area = (self.half.item(0), self.half.item(1)), 4 * float(self.half.prod())
-        self.area, self.pixel_area = float(self.size.prod()), float(self.per_pixel.prod())
+        self.middle = self.half.item(0), self.half.item(1)
+        self.frame_area = 4 * float(self.half.prod())
+        self.area = float(self.size.prod())
+        self.pixel_area = float(self.per_pixel.prod())
         self.pixels = (np.arange(columns) + 0.5) * size[0] / columns, (np.arange(rows) + 0.5) * size[1] / rows
         edges = np.minimum(np.arange(counts.max() + 1), counts) * self.size - self.half
         self.edges = edges.astype(np.float32)
@@ -47,15 +50,22 @@ class Cells:
 
     def detail(self, view: SceneView, centres: Floats, contrast: float) -> tuple[Map, float]:
         """For each cell, up to 1 if something salient is there and no object is; and its mean off them."""
-        (rows, columns), grid = self.shape, view.grid
+        rows, columns = self.shape
+        grid = view.grid
+
+        # The cells that have an object, however small.
         ids = grid.sampled(*self.pixels)
         covered = ids > 0
         if not view.foreground.all():
             covered = np.append(False, view.foreground).take(grid.ids.searchsorted(ids, "right"))
         column, row = self.at(centres.compress(view.foreground, 1))
         covered[row, column] = True
-        both = self._contrast(view.saliency)
-        detail = np.maximum(both[:rows, :columns] - both[rows:, columns:], 1e-6)
+
+        # A difference of Gaussians.
+        blurred = self._contrast(view.saliency)
+        centre, surround = blurred[:rows, :columns], blurred[rows:, columns:]
+        detail = np.maximum(centre - surround, 1e-6)
+
         # Saliency is coarse, so what it shows just outside an object is the object's own edge.
         ground = self._neighbours(covered.astype(np.float32)) == 0
         detail *= detail * ground

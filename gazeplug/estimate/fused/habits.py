@@ -65,12 +65,12 @@ class Looked(NamedTuple):
 
     Attributes:
         log: the log likelihood of each miss, times `weight`.
-        on: the chance that the look fell on an object of the kind, if the kind is one of objects.
+        missed: the chance that the look fell on no object of the kind, if the kind is one of objects.
         novelty: from 1 for a place that was not looked at before, down to 0.
     """
 
     log: Map
-    on: Map | None
+    missed: Map | None
     weight: float
     novelty: float
 
@@ -107,9 +107,8 @@ class Evidence:
         miss *= 1 / float(np.vdot(wide, miss))
         looks = kept * self.looks + looked.weight
         missed = self.missed
-        if looked.on is not None:
-            share = looked.weight / looks
-            missed = np.float32(share) * np.maximum(1 - looked.on, 0) + np.float32(1 - share) * missed
+        if looked.missed is not None:
+            missed = np.add(missed, (looked.missed - missed) * (looked.weight / looks), dtype=np.float32)
         return Evidence(self.kind, time, log_miss, miss, looks, missed, self.places + looked.novelty)
 
     @cached_property

@@ -55,7 +55,8 @@ class FixationModel:
 
     def read(self, segment: Segment, error: Error, table: Map) -> Fixated | None:
         """None if the segment says too little. `table` is the present belief, and `error` follows from it."""
-        p, prior = self._p, segment.prior
+        p = self._p
+        prior = segment.prior
 
         # Which objects are in reach, and how new this place is.
         beside = segment.weights * prior.beside(error.corrected(segment.reading), error.variance)
@@ -93,7 +94,8 @@ class FixationModel:
             power = weight * max(uncovered + covered.get(kind, 0), 0) ** 2
             if power * min(peaks[kind] / rest, 2) > 2 * _NEGLIGIBLE:
                 log = np.float32(power) * np.log(density * np.float32(1 / rest) + 1)
-                looked[kind] = Looked(log, on.get(kind), power, math.exp(-2 * earlier))
+                missed = np.maximum(1 - on[kind], 0) if kind in on else None
+                looked[kind] = Looked(log, missed, power, math.exp(-2 * earlier))
 
         outliers = p.shift_outliers * max(peaks.values(), default=0)
         for_shifts = length * (1 if segment.first else p.shift_later) / (1 + earlier / p.shift_revisits)

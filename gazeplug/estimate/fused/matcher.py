@@ -87,7 +87,8 @@ class Matcher:
             self._readings.append(reading)
             self._predictions.append(self._predict(time))
             return
-        last, doubted = self._readings[-1], self._doubted
+        last = self._readings[-1]
+        doubted = self._doubted
         if time - (doubted or last).time < _SHORTEST_STEP:
             return
         if doubted and self._deviations(reading, doubted) < self._deviations(reading, last):
@@ -116,7 +117,8 @@ class Matcher:
 
         # Each reading, less the eye's motion, shows what the tracker gives at the origin.
         table = np.array(self._readings)
-        times, at_origin = table[:, 0] - LAGS[lag], table[:, 1:] - gain * away
+        times = table[:, 0] - LAGS[lag]
+        at_origin = table[:, 1:] - gain * away
         resting = np.median(at_origin[times <= max(times[0], 0)], 0)
         following = np.median(at_origin[times >= min(times[-1], _REACTIONS[reaction][0])], 0)
         share = self._p.sighting_error**2 / (self._p.sighting_error**2 + scatter)
@@ -151,7 +153,8 @@ class Matcher:
         return np.array([last.x - first.x, last.y - first.y]) / max(last.time - first.time, _SHORTEST_STEP)
 
     def _update(self, reading: Reading) -> None:
-        p, seconds = self._p, reading.time - self._readings[-1].time
+        p = self._p
+        seconds = reading.time - self._readings[-1].time
         predicted = self._predict(reading.time)
         step = predicted - self._predictions[-1]
         step[:, _PURSUING] = self._velocity() * seconds

@@ -42,7 +42,8 @@ class Filter:
     """A separable linear filter, from its matrices along a row and along a column."""
 
     def __init__(self, across: Map, down: Map) -> None:
-        self._across, self._down = across.T.copy(), down
+        self._across = across.T.copy()
+        self._down = down
 
     def __call__(self, image: Map) -> Map:
         return product(self._down, image, self._across)

@@ -1,13 +1,16 @@
 """How the gaze moves with a target says which it is, whatever the offset (Pursuits; Vidal et al. 2013)."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats, Ids, find
+from gazeplug.core.grid import Floats, find
+from gazeplug.core.samples import Point
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.estimate.fused.prior import Prior
 from gazeplug.eye.online.changepoint import Eye
+from gazeplug.eye.online.noise import mean
 
 STEP = 0.1
 """Seconds over which gaze is averaged for one step of a path."""
@@ -33,36 +36,70 @@ def _student(errors: Floats, variance: Floats) -> Floats:
     return (1 + (squared[0] + squared[1]) / 4) ** -3 / np.sqrt(variance[0] * variance[1])
 
 
+class Movement(NamedTuple):
+    """For each object of a view: its velocity as (2, n), and the log odds that the eye moves with it."""
+
+    velocities: Floats
+    log_odds: Floats
+
+
+class _Seen(NamedTuple):
+    prior: Prior
+    gaze: Point
+    movement: Movement
+
+
 class Motion:
-    """Follows each object's velocity, and the log odds that the eye moves with it."""
+    """Follows the objects and the gaze from one view to the next."""
 
     def __init__(self, parameters: Parameters) -> None:
-        self._p, self._time = parameters, -math.inf
-        self._ids: Ids = np.zeros(0, np.uint32)
-        self._gaze = 0.0, 0.0
-        self._centres, self._areas, self._table = np.zeros((2, 0)), np.zeros(0), np.zeros((3, 0))
+        self._p = parameters
+        self._before: _Seen | None = None
 
-    def step(self, prior: Prior, eye: Eye) -> Floats:
-        """Take in a view. Gives rows of its objects' velocity in x and y, and of their log odds."""
-        seconds, ids, centres = prior.view.time - self._time, prior.view.grid.ids, prior.centre
-        if 0 <= seconds < 0.85 * STEP:  # between closer views, the id grid's spacing would pass for motion
-            return np.append(self._table, np.zeros((3, 1)), 1).take(find(self._ids, ids), 1)
-        recent = eye.since(eye.path[-1][0] - 0.95 * STEP)
-        _, x, y = (sum(each) / len(recent) for each in zip(*recent, strict=True))
-        table = np.zeros((3, len(ids)))
-        if len(self._ids) and 0 < seconds < 3 * STEP:
-            before = find(self._ids, ids)
-            paths, known = centres - self._centres.take(before, 1), before >= 0
-            paths *= known & (paths[0] ** 2 + paths[1] ** 2 < (_FASTEST * seconds) ** 2)
-            areas = self._areas.take(before)
-            paths *= abs(prior.area - areas) < _OCCLUDED * (prior.area + areas)
-            table[2] = self._table[2].take(before) * known * math.exp(-seconds / self._p.path_memory)
-            if paths.any():
-                steps, jitter = np.array([(x - self._gaze[0], y - self._gaze[1]), eye.noise.jitter])[
-                    ..., None
-                ]
-                table[:2] = paths / seconds
-                table[2] += log_odds(steps, paths, jitter * (2 / len(recent)), self._p)
-        self._time, self._ids, self._gaze = prior.view.time, ids, (x, y)
-        self._centres, self._areas, self._table = centres, prior.area, table
-        return table
+    def step(self, prior: Prior, eye: Eye) -> Movement:
+        """Take in a view."""
+        before = self._before
+        seconds = prior.view.time - before.prior.view.time if before else math.inf
+        # Between closer views, the id grid's spacing would pass for motion.
+        if before and 0 <= seconds < 0.85 * STEP:
+            return _carried_over(before, prior)
+
+        latest, _, _ = eye.path[-1]
+        recent = eye.since(latest - 0.95 * STEP)
+        _, x, y = mean(recent)
+        count = len(prior.area)
+        if before and len(before.prior.area) and 0 < seconds < 3 * STEP:
+            steps = np.subtract((x, y), before.gaze)[:, None]
+            noise = np.multiply(eye.noise.jitter, 2 / len(recent))[:, None]
+            movement = self._movement(before, prior, seconds, steps, noise)
+        else:
+            movement = Movement(np.zeros((2, count)), np.zeros(count))
+        self._before = _Seen(prior, (x, y), movement)
+        return movement
+
+    def _movement(
+        self, before: _Seen, prior: Prior, seconds: float, steps: Floats, noise: Floats
+    ) -> Movement:
+        """Over `seconds`, in which the gaze made `steps` whose jitter has the variance `noise`."""
+        kept = math.exp(-seconds / self._p.path_memory)
+        if prior.view.grid is before.prior.view.grid and prior.cells is before.prior.cells:  # a still scene
+            return Movement(np.zeros_like(prior.centre), before.movement.log_odds * kept)
+
+        columns = find(before.prior.view.grid.ids, prior.view.grid.ids)
+        is_known = columns >= 0
+        paths = prior.centre - before.prior.centre.take(columns, 1)
+        areas = before.prior.area.take(columns)
+        is_slow = paths[0] ** 2 + paths[1] ** 2 < (_FASTEST * seconds) ** 2
+        is_whole = abs(prior.area - areas) < _OCCLUDED * (prior.area + areas)
+        paths *= is_known & is_slow & is_whole
+        odds = before.movement.log_odds.take(columns) * is_known * kept
+        if paths.any():
+            odds += log_odds(steps, paths, noise, self._p)
+        return Movement(paths / seconds, odds)
+
+
+def _carried_over(before: _Seen, prior: Prior) -> Movement:
+    """An earlier view's movement, for the objects of `prior`. New ones stand still."""
+    columns = find(before.prior.view.grid.ids, prior.view.grid.ids)  # -1 takes the zeros that are appended
+    velocities, odds = before.movement
+    return Movement(np.append(velocities, [[0], [0]], 1).take(columns, 1), np.append(odds, 0).take(columns))

@@ -5,7 +5,6 @@ anywhere. Its weights are only relative to each other, so nothing but `detail` h
 """
 
 import math
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from gazeplug.core.grid import Floats, Indices
 from gazeplug.core.samples import Point
 from gazeplug.core.view import SceneView
+from gazeplug.estimate.fused.geometry import Geometry
 from gazeplug.estimate.fused.ground import cells_of
 from gazeplug.estimate.fused.matrices import Map
 from gazeplug.estimate.fused.parameters import Parameters
@@ -36,9 +36,8 @@ class Prior:
         earlier: the prior of an earlier view, if there is one.
 
     Attributes:
-        centre, size, scatter: of each object, as (2, n); the last is the variance of looks at its centre.
-        area, weight: its square degrees, and its prior weight while it is still.
-        centred: the share of that weight which is on its centre.
+        centre, size, scatter, area, fill, weight, blocks: as in `Geometry`.
+        centred: the share of each object's weight that is on its centre.
         detail: the density of looks at salient detail in each of `cells`; None if there is no picture.
         anywhere: the density of looks at nothing in particular.
         ground: that with the mean of `detail`, which cannot be seen close to an object.
@@ -47,36 +46,37 @@ class Prior:
     def __init__(
         self, view: SceneView, p: Parameters, semantic: Floats | None = None, earlier: "Prior | None" = None
     ) -> None:
-        self.view, self._p, grid, layout = view, p, view.grid, view.layout
-        self.cells = cells = cells_of(layout.size, layout.px_per_degree, view.saliency.shape)
-        box, own = grid.box.T, view.foreground
-        self.centre = grid.centre.T * cells.per_pixel - cells.half
-        self.size = (box[2:] - box[:2]) * cells.per_pixel
-        self.scatter = (p.scatter * self.size) ** 2 + p.aim**2
-        self.area = grid.area * cells.pixel_area
-        self.weight = (self.area + p.fovea) ** p.size_exponent * (own if semantic is None else own * semantic)
+        self.view = view
+        self._p = p
+        self.cells = cells = cells_of(view.layout.size, view.layout.px_per_degree, view.saliency.shape)
+        if earlier and earlier.cells is not cells:
+            earlier = None
 
-        found = earlier._detail if earlier and earlier.cells is cells else None
-        fresh = not earlier or view.saliency is not earlier.view.saliency  # and so it fits these ids
-        if found is None or (fresh and not 0 <= view.time - found.time < DETAIL_INTERVAL):
-            found = self._find_detail()
-        self._detail: _Detail = found
-        self.detail, self.anywhere = found.density, p.anywhere / cells.frame_area
-        self.ground = self.anywhere + found.mean
+        # The objects. A still scene keeps its grid.
+        is_still = earlier and earlier.view.grid is view.grid and earlier.view.objects is view.objects
+        self._geometry: Geometry = earlier._geometry if earlier and is_still else Geometry(view, cells, p)
+        geometry = self._geometry
+        self.centre = geometry.centre
+        self.size = geometry.size
+        self.scatter = geometry.scatter
+        self.area = geometry.area
+        self.fill = geometry.fill
+        self.weight = geometry.weight if semantic is None else geometry.weight * semantic
+
+        # The ground.
+        self._detail: _Detail = (
+            earlier._detail if earlier and earlier._lasts_to(view) else self._find_detail()
+        )
+        self.detail = self._detail.density
+        self.anywhere = p.anywhere / cells.frame_area
+        self.ground = self.anywhere + self._detail.mean
         # In a picture that is full of detail, a look close to an object is seldom meant for it. And an
         # object that does not fill its box, such as a wire, may have nothing at its centre.
-        self.fill = self.area / (self.size[0] * self.size[1])
-        self.centred = self.fill * (p.centred * math.exp(-p.centred_by_clutter * found.clutter))
+        self.centred = self.fill * (p.centred * math.exp(-p.centred_by_clutter * self._detail.clutter))
 
-    @cached_property
+    @property
     def blocks(self) -> tuple[Map, Indices]:
-        """The edges of the rectangles that make up the objects, and their owners, as in `IdGrid.blocks`."""
-        grid, own, cells = self.view.grid, self.view.foreground, self.cells
-        _, _, owner, edges = grid.blocks
-        if not own.all():
-            kept = own.take(owner)
-            edges, owner = edges.compress(kept, 2), owner[kept]
-        return (edges * (cells.per_pixel * grid.stride) - cells.half).astype(np.float32), owner
+        return self._geometry.blocks
 
     def in_motion(self, velocity: Floats) -> tuple[Floats, Floats]:
         """The weights at (2, n) degrees a second, and how far each object is moving, from 0 to 1."""
@@ -87,13 +87,13 @@ class Prior:
     def beside(self, place: Point, variance: Point) -> Floats:
         """The density of looks beside each object, over its weight, at a place known to `variance`."""
         spread = self._p.beside_spread**2
-        given = np.array([place, (variance[0] + spread, variance[1] + spread)])[..., None]
-        total = self.scatter + given[1]
-        squared = (self.centre - given[0]) ** 2 / total
-        # A Student distribution, so that even a far object keeps a chance that motion can raise.
-        tail = 1 + (squared[0] + squared[1]) / 6
-        tail *= tail
-        return self._p.beside / (2 * math.pi) / (tail * tail * np.sqrt(total[0] * total[1]))
+        variance_x, variance_y = variance
+        places, spreads = np.array([place, (variance_x + spread, variance_y + spread)])[..., None]
+        total = self.scatter + spreads
+        squared_x, squared_y = (self.centre - places) ** 2 / total
+        # Student's t with six degrees of freedom, so that a far object keeps a chance that motion can raise.
+        tail = np.square(np.square(1 + (squared_x + squared_y) / 6))
+        return self._p.beside / (2 * math.pi) / (tail * np.sqrt(total[0] * total[1]))
 
     def detail_at(self, sites: Map) -> Any:
         """`detail` at each pairing of (2, n) `sites`, as (y, x)."""
@@ -102,8 +102,13 @@ class Prior:
         column, row = self.cells.at(sites)
         return self.detail[row[:, None], column]
 
+    def _lasts_to(self, view: SceneView) -> bool:
+        """Whether this detail serves a later view. Only a saliency map that is new fits that view's ids."""
+        return view.saliency is self.view.saliency or 0 <= view.time - self._detail.time < DETAIL_INTERVAL
+
     def _find_detail(self) -> _Detail:
-        p, view = self._p, self.view
+        p = self._p
+        view = self.view
         if not view.saliency.any():
             return _Detail(view.time, None, 0.0, 0.0)
         found, clutter = self.cells.detail(view, self.centre, p.salient_contrast)

@@ -14,12 +14,15 @@ class Wander:
 
     def __init__(self, p: Parameters) -> None:
         self._p = p
-        self._counts, self._sums = np.zeros(2), np.zeros(2)
-        self._terms = [1.0, 1.0], [0.0, 0.0]
+        self._counts = np.zeros(2)
+        self._sums = np.zeros(2)
+        self._guess_shares = [1.0, 1.0]
+        self._measured = [0.0, 0.0]
 
     def given(self, guess: Point) -> Point:
         """Its variance on each axis: a weighted mean of the `guess` and of what was measured."""
-        (share_x, share_y), (measured_x, measured_y) = self._terms
+        share_x, share_y = self._guess_shares
+        measured_x, measured_y = self._measured
         return share_x * guess[0] + measured_x, share_y * guess[1] + measured_y
 
     def observe(self, miss: Floats, doubt: Floats, guess: Point) -> None:
@@ -32,4 +35,5 @@ class Wander:
         self._counts = kept * self._counts + weight
         self._sums = kept * self._sums + weight * excess
         total = self._p.wander_rounds + self._counts
-        self._terms = (self._p.wander_rounds / total).tolist(), (np.maximum(self._sums, 0) / total).tolist()
+        self._guess_shares = (self._p.wander_rounds / total).tolist()
+        self._measured = (np.maximum(self._sums, 0) / total).tolist()

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any
 
 from gazeplug.core.samples import Point
@@ -20,6 +19,13 @@ Reading = tuple[float, float, float]
 """Time, x and y."""
 
 
+def mean(readings: Sequence[Reading]) -> Reading:
+    if len(readings) == 1:
+        return readings[0]
+    times, xs, ys = zip(*readings, strict=True)
+    return sum(times) / len(times), sum(xs) / len(xs), sum(ys) / len(ys)
+
+
 class Noise:
     """`accuracy` gives the first values.
 
@@ -30,7 +36,8 @@ class Noise:
     """
 
     def __init__(self, accuracy: Point, parameters: EyeParameters) -> None:
-        self._p, self._accuracy = parameters, math.sqrt(accuracy[0] * accuracy[1])
+        self._p = parameters
+        self._accuracy = math.sqrt(accuracy[0] * accuracy[1])
         self._last: Point | None = None
         # The share of the expected wander that long fixations have shown, and the same within its limits.
         self._seen_share = self._confirmed = 1.0
@@ -40,40 +47,48 @@ class Noise:
 
     def assume(self, jitter: Point, autocorrelation: float) -> None:
         """Start from these values."""
-        self._steps, self._pairs = _FIRST_STEPS, _FIRST_PAIRS
-        self._set(max(jitter[0], _LEAST_JITTER), max(jitter[1], _LEAST_JITTER), autocorrelation)
+        self._steps = _FIRST_STEPS
+        self._pairs = _FIRST_PAIRS
+        self._set(*jitter, autocorrelation)
 
     def learn(self, step_x: float, step_y: float) -> None:
         """Take in the step from one reading to the next, less the eye's own motion."""
-        (jitter_x, jitter_y), last, rate = self.jitter, self._last, 1 / self._steps
-        self._steps = min(self._steps + 1, _STEPS)
-        self._last = x, y = step_x / math.sqrt(2 * jitter_x), step_y / math.sqrt(2 * jitter_y)
-        xx, yy, autocorrelation = x * x, y * y, self.autocorrelation
-        if xx + yy > _SACCADE:
+        jitter_x, jitter_y = self.jitter
+        x, y = step_x / math.sqrt(2 * jitter_x), step_y / math.sqrt(2 * jitter_y)  # in standard deviations
+        square_x, square_y = x * x, y * y
+        autocorrelation = self.autocorrelation
+        if square_x + square_y > _SACCADE:
             # If the jitter is set too low there are many of these, and they raise it.
-            xx, yy, self._last = min(xx, 2), min(yy, 2), None
-        elif last and xx + yy:
-            product = 2 * (x * last[0] + y * last[1]) / (xx + yy + last[0] ** 2 + last[1] ** 2)
-            self._pairs = min(self._pairs + 1, _PAIRS)
-            autocorrelation += (product - autocorrelation) / self._pairs
-        jitter_x, jitter_y = jitter_x * (1 + rate * (xx - 1)), jitter_y * (1 + rate * (yy - 1))
-        self._set(max(jitter_x, _LEAST_JITTER), max(jitter_y, _LEAST_JITTER), autocorrelation)
+            square_x, square_y = min(square_x, 2), min(square_y, 2)
+            self._last = None
+        else:
+            if self._last and square_x + square_y:
+                last_x, last_y = self._last
+                product = 2 * (x * last_x + y * last_y) / (square_x + square_y + last_x**2 + last_y**2)
+                self._pairs = min(self._pairs + 1, _PAIRS)
+                autocorrelation += (product - autocorrelation) / self._pairs
+            self._last = x, y
+
+        jitter_x *= 1 + (square_x - 1) / self._steps
+        jitter_y *= 1 + (square_y - 1) / self._steps
+        self._steps = min(self._steps + 1, _STEPS)
+        self._set(jitter_x, jitter_y, autocorrelation)
 
     def learn_rest(self, earlier: Sequence[Reading], later: Sequence[Reading]) -> None:
         """Take in a long fixation's two halves. If only jitter tells them apart, there is little wander."""
-        excess = 0.0
-        for axis in (0, 1):
-            step = fmean(each[axis + 1] for each in later) - fmean(each[axis + 1] for each in earlier)
-            excess += step**2 - self.jitter[axis] * (1 / len(earlier) + 1 / len(later))
+        _, from_x, from_y = mean(earlier)
+        _, to_x, to_y = mean(later)
+        from_jitter = sum(self.jitter) * (1 / len(earlier) + 1 / len(later))
+        excess = (to_x - from_x) ** 2 + (to_y - from_y) ** 2 - from_jitter
         expected = self._p.wander_at_rest * sum(self.wander) / self._confirmed
         self._rests = min(self._rests + 1, _RESTS)
         self._seen_share += (min(excess / expected, _SACCADE) - self._seen_share) / self._rests
         self._confirmed = min(max(self._seen_share, _LEAST_SHARE), 1)
         self._set(*self.jitter, self.autocorrelation)
 
-    def _set(self, x: float, y: float, autocorrelation: float) -> None:
+    def _set(self, jitter_x: float, jitter_y: float, autocorrelation: float) -> None:
         p = self._p
-        self.jitter = x, y
+        self.jitter = x, y = max(jitter_x, _LEAST_JITTER), max(jitter_y, _LEAST_JITTER)
         self.autocorrelation = autocorrelation
         self.wander: Point = (
             self._confirmed * wander(x, self._accuracy, autocorrelation, p),

@@ -13,7 +13,7 @@ import pytest
 
 import gazeplug as gp
 from gazeplug.calibration import procedure
-from gazeplug.pipeline.presence import DELIBERATE
+from gazeplug.pipeline.presence import LONGEST_BLINK
 from gazeplug.sources.webcam import processor as processing
 from gazeplug.sources.webcam import source as webcam
 from gazeplug.sources.webcam.face import Face
@@ -170,7 +170,7 @@ def test_the_sentence_is_the_sources_status_and_the_reason_why_recentring_fails(
 def test_a_short_turn_is_lost_for_longer_than_a_deliberate_blink(watch, rate, seconds):
     faces = [face()] * rate + [face(yaw=35)] * round(seconds * rate) + [face()] * 3 * rate
     _, (_, pictures), _ = runs(lost(watch(faces, rate)))
-    assert DELIBERATE[1] + 0.25 < pictures / rate < 2.2
+    assert LONGEST_BLINK + 0.25 < pictures / rate < 2.2
 
 
 def test_a_head_that_wavers_at_the_limit_is_lost_once(watch):
