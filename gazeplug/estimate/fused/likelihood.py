@@ -63,7 +63,8 @@ class FixationModel:
         near = beside.argsort()[: -_NEAREST - 1 : -1]
         near = near[beside.take(near) > _OUT_OF_REACH * prior.anywhere]
         one_place = p.aim**2 + sum(segment.variance) / 2
-        earlier = self._revisits.note(segment.reading, one_place)
+        nearest = complex(*prior.centre[:, near[0]]) if len(near) else 0
+        earlier = self._revisits.note(complex(*segment.reading), nearest, one_place)
         length = min(segment.seconds / _FULL_SEGMENT, 1)
         weight = p.evidence_weight * length / (1 + earlier / p.revisits) ** 2
         if weight < _NEGLIGIBLE:
