@@ -1,6 +1,7 @@
 """Takes the manual's pictures of the demos, with simulated players: `python -m docs.pictures [NAME ...]`."""
 
 import itertools
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -94,28 +95,39 @@ def ships() -> None:
         shell.picture(SIZE).save(FOLDER / "ships.png", optimize=True)
 
 
-def fps() -> None:
-    def is_moment() -> bool:
-        focus = session.focus
-        seen = [robot for robot in session.game.world.robots if focus.importance.get(robot.id, 0) > 0.2]
-        return len(seen) > 3 and any(robot.watched and robot.id == focus.object for robot in seen)
-
+@contextmanager
+def in_boss_room() -> Iterator[tuple[Session, Shell]]:
     demo = fps_demo(load_level("foundry"), DEFAULT_FEATURES, search=False)
     with playing(demo, gp.ImportanceMap.load(BUNDLED_MAP)) as (session, shell):
-        game = session.game
-        play_until(session, lambda: game.phase == "boss" and len(game.world.robots) < 12)
+        play_until(session, lambda: session.game.phase == "boss")
         session.played = 0
+        yield session, shell
+
+
+def fight() -> None:
+    with in_boss_room() as (session, shell):
+        play_until(session, lambda: len(session.game.world.robots) < 12)
         save_gif(film(session, shell, 2.4, (480, 270), every=2), "fps.gif", 96, 0)
-        game.features |= {"blur"}
-        later = session.time + 0.3  # for the lens to focus
-        play_until(session, lambda: session.time > later and is_moment())
+
+
+def fps() -> None:
+    def is_moment() -> bool:
+        focus, view = session.focus, session.hook.view
+        seen = [robot for robot in session.game.world.robots if robot.id in view.grid.ids]
+        near = [robot for robot in seen if math.dist(robot.position, session.game.world.player.eye) < 10]
+        is_noticed = any(robot.watched and robot.id == focus.object for robot in near)
+        return bool(focus.raw) and view.time == focus.time and len(seen) > 3 and is_noticed
+
+    with in_boss_room() as (session, shell):
+        session.game.features |= {"blur"}
+        play_until(session, is_moment)
         shell.picture(SIZE).save(FOLDER / "fps.png", optimize=True)
         session.played = 60  # the marks have gone
-        game.features ^= {"blur", "importance"}
+        session.game.features ^= {"blur", "importance"}
         shell.picture(SIZE).save(FOLDER / "fps-importance.png", optimize=True)
 
 
 if __name__ == "__main__":
-    takes = {take.__name__: take for take in (correction, ships, fps)}
+    takes = {take.__name__: take for take in (correction, ships, fight, fps)}
     for name in sys.argv[1:] or takes:
         takes[name]()
