@@ -37,7 +37,8 @@ class Shifts:
         near = ((segment.weights > 0) & (abs(apart) < _MISSES[-1] + 1).all(0)).nonzero()[0]
         variance = prior.scatter[:, near] + np.array(segment.variance)[:, None]
         self._objects.append((apart[:, near].astype("f4"), variance.astype("f4"), prior.size[:, near]))
-        earlier = self._revisits.note(segment.reading, _ONE_PLACE**2)
+        nearest = complex(*prior.centre[:, np.hypot(*apart).argmin()]) if apart.size else 0
+        earlier = self._revisits.note(complex(*segment.reading), nearest, _ONE_PLACE**2)
         self._rates.append(min(segment.seconds / _WINDOW, 1 / _LEAST_SEGMENTS) / (1 + earlier) ** 2)
 
     def found(self) -> Floats:
