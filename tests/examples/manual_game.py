@@ -34,7 +34,7 @@ hud_matrix = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [2 / 3, 0, 0.5,
 frame, ids = ctx.texture(size, 4), ctx.texture(size, 1, dtype="u4")
 exploded = []
 explode = exploded.append
-fire_pressed = camera_cut = lambda: True
+fire_pressed = camera_cut = switch_pressed = lambda: True
 
 
 def playing():
@@ -80,6 +80,10 @@ assert thirds(run("id_snippet")["ids"]) == [7, 7, 0]
 assert thirds(run("items.mesh")["items"].texture) == [0, 7, 8]
 assert thirds(run("instance_ids")["items"].texture) == [100, 0, 102]
 assert run("objects.add")["focus"].object == 7 and len(hook.objects) == 6
+assert run("RestButton")["rest"].label == "Rest" and hook.objects.id_of("rest") in hook.view.grid.ids
+assert run("hook.press")["hook"].dwell == math.inf
+hook.reset()
+focus = hook.update(frame, globals()["ids"])
 run("hint")
 assert exploded == [3, 7] and hook.view is None
 assert json.loads(run("save_state")["stored"])
