@@ -6,13 +6,15 @@
 The cost is the mean time of the client's own callbacks in a frame. The delay runs from a simulated 60 Hz
 tracker's jump to the enter event, and includes the wait for its next sample and for the estimator to settle.
 
-For three.js, the page's frame is all the processor time of its main thread, with and without gaze.
+In Chromium the cost is processor time, with that of style and layout. For three.js, the page's frame is all
+the processor time of its main thread, with and without gaze.
 """
 
 import os
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,16 +29,11 @@ JUMPS = 30
 PAGE = """async (url) => {
   const button = '<button data-gaze style="float: left; width: 10%; height: 9vh"></button>';
   document.body.innerHTML = button.repeat(100);
-  Object.assign(window, { spent: 0, frames: 0, entries: [] });
-  const timed = (call) => (event) => {
-    const began = performance.now();
-    call(event);
-    spent += performance.now() - began;
-  };
-  const request = requestAnimationFrame;
-  const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
-  window.requestAnimationFrame = (call) => (frames += 1, request(timed(call)));
-  Object.defineProperty(WebSocket.prototype, "onmessage", { set(call) { set.call(this, timed(call)); } });
+  Object.assign(window, { drawn: 0, entries: [] });
+  requestAnimationFrame(function count() {
+    drawn += 1;
+    requestAnimationFrame(count);
+  });
   addEventListener("gazeenter", () => entries.push(Date.now() / 1000));
   const { Gaze } = await import("/web/gazeplug.js");
   window.gaze = new Gaze({ url, markers: false });
@@ -110,6 +107,19 @@ def in_python(eye: Eye) -> tuple[float, float, float]:
     return 1000 * float(np.mean(costs)), late, 60
 
 
+def page_counters(page: Any, *names: str) -> Callable[[], np.ndarray]:
+    """A function that reads the sum of those processor times, the frames drawn, and the clock."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def read() -> np.ndarray:
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        spent = sum(each["value"] for each in metrics if each["name"] in names)
+        return np.array([spent, page.evaluate("drawn"), time.perf_counter()])
+
+    return read
+
+
 def in_chromium(eye: Eye, clients: Path = CLIENTS) -> tuple[float, float, float]:
     with (
         site(clients) as origin,
@@ -119,10 +129,11 @@ def in_chromium(eye: Eye, clients: Path = CLIENTS) -> tuple[float, float, float]
         page.goto(origin)
         page.evaluate(PAGE, service.url)
         page.wait_for_function("gaze.focus")
-        began = page.evaluate("(spent = frames = 0, performance.now())")
+        counters = page_counters(page, "ScriptDuration", "RecalcStyleDuration", "LayoutDuration")
+        before = counters()
         late = delay(eye, lambda: page.evaluate("entries"))
-        spent, frames, now = page.evaluate("[spent, frames, performance.now()]")
-    return spent / frames, late, 1000 * frames / (now - began)
+        spent, frames, seconds = counters() - before
+    return 1000 * spent / frames, late, frames / seconds
 
 
 def in_three(eye: Eye) -> list[list[str]]:
@@ -135,15 +146,7 @@ def in_three(eye: Eye) -> list[list[str]]:
         serving("--source", eye.source, "--allow", origin) as service,
         browser(os.environ) as page,
     ):
-        devtools = page.context.new_cdp_session(page)
-        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-
-        def counters() -> np.ndarray:
-            metrics = {
-                each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]
-            }
-            return np.array([metrics["ThreadTime"], page.evaluate("drawn"), time.perf_counter()])
-
+        counters = page_counters(page, "ThreadTime")
         for count, instanced, markings in scenes:
             for marking in markings:
                 page.goto(origin)

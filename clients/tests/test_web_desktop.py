@@ -109,7 +109,7 @@ def test_the_pointer_as_the_eye_presses_nothing_once_it_has_left_the_window(stag
         stage.wait("window.gaze?.condition === 'ready'")
         stage.run_for(1)
         stage.point((30, 270))
-        stage.wait("gaze.target")
+        stage.wait("gaze.target === it")
         stage.point((-100, 270))
         assert stage.stare(seconds=3) == []
         assert stage.js("[told.pointer, gaze.condition]") == [None, "no eye"]
