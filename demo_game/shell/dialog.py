@@ -74,6 +74,7 @@ class Dialog:
         self.chosen = chosen
         self._session, self._memory, self._canvas, self._live = session, memory, session.display.canvas, live
         self._pointer: Point | None = None
+        self._has_moved = False  # the pointer, since the page opened or something was pressed
 
     def frames(
         self, buttons: Callable[[], list[Button]], draw: Callable[[], None]
@@ -90,7 +91,7 @@ class Dialog:
                 self._draw(button)
 
         before = hook.importance, hook.markers
-        hook.importance, hook.markers = None, not self._live  # the game's map knows nothing of buttons
+        hook.importance = None  # the game's map knows nothing of buttons
         session.display.backend.capture(False)
         session.forget_gaze()
         try:
@@ -98,6 +99,7 @@ class Dialog:
                 shown = buttons()
                 for button in shown:
                     self._tell_hook(button)
+                hook.markers = self._heeds_gaze and not self._live
                 focus = session.step(time, Input(), None if self._live else cover)
                 if self._live:
                     cover()
@@ -107,10 +109,17 @@ class Dialog:
                 self._canvas.flush()
                 if pressed:
                     session.sound.play("press")
+                    self._pointer = None
+                    self._has_moved = False
                 yield input, pressed
         finally:
             hook.importance, hook.markers = before
             session.forget_gaze()
+
+    @property
+    def _heeds_gaze(self) -> bool:
+        """Eyes move on to read a new page, but a pointer that stands for them is left where it was."""
+        return self._has_moved or not self._session.options.mouse_is_eyes
 
     def _tell_hook(self, button: Button) -> None:
         if button.dwell is None:
@@ -124,7 +133,9 @@ class Dialog:
         chosen = next((button for button in buttons if button.name == self.chosen), buttons[0])
         pointed = [button for button in buttons if button.holds(self._canvas.from_frame(input.pointer))]
         clicked = bool(pointed) and "mouse_left" in input.pressed
-        if clicked or (pointed and self._pointer not in (None, input.pointer)):
+        moves = self._pointer not in (None, input.pointer)
+        self._has_moved |= moves
+        if clicked or (pointed and moves):
             chosen = pointed[0]
         for key in input.pressed & _ARROWS.keys():
             chosen = _neighbour(buttons, chosen, _ARROWS[key])
@@ -140,7 +151,7 @@ class Dialog:
     def _by_gaze(self, buttons: list[Button], focus: gp.Focus) -> str | None:
         """Draw the progress and the markers, and return the button dwelt on."""
         session, names = self._session, [button.name for button in buttons]
-        if not session.tracker:
+        if not (session.tracker and self._heeds_gaze):
             return None
         if focus.target in names:
             self._canvas.rect(*buttons[names.index(focus.target)].box, (*ACCENT, 0.1), 12)

@@ -104,8 +104,8 @@ def choose_options(session: Session, memory: Memory, playing: bool) -> str | Non
         fullscreen, sound = (
             "on" if each else "off" for each in (backend.fullscreen, not session.sound.muted)
         )
-        remember = Button(
-            "remember", place(session, 1, 0), "Remember me: off", "Keep my calibration here", dwell=2
+        remember = Button(  # away from where Options was, since the eye may still be there
+            "remember", place(session, -1, 2), "Remember me: off", "Keep my calibration here", dwell=2
         )
         shown = [
             Button("back", place(session, 0), "Back", "Esc"),
@@ -116,7 +116,7 @@ def choose_options(session: Session, memory: Memory, playing: bool) -> str | Non
             else remember,
         ]
         if playing:
-            shown.append(Button("sound", place(session, -1, 2), f"Sound: {sound}"))
+            shown.append(Button("sound", place(session, 1, 0), f"Sound: {sound}"))
         if playing and session.tracker:
             shown.append(Button("calibrate", place(session, 1, 1), "Calibrate", dwell=2.0))
         if playing and not session.recording:  # a recording holds one tracker

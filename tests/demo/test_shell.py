@@ -165,6 +165,7 @@ def test_every_screen_works_by_eyes_alone(run):
         yield from player.wait(0.3)
         yield from player.dwell("correction")
         yield from player.dwell("options")
+        yield from player.wait(0.5)  # Sound is where Options was, so it takes a new look
         yield from player.dwell("sound")
         assert (player.session.hook.method, player.session.sound.muted) == ("raw", True)
         yield from player.dwell("source")
@@ -309,7 +310,7 @@ def test_with_no_command_a_window_offers_both_games(monkeypatch):
 
 @pytest.mark.parametrize("by", ["mouse_left", "enter"])
 @pytest.mark.parametrize("hinted", [True, False])
-def test_a_press_by_hand_uses_up_the_look_so_options_does_not_go_on_to_store_a_file(
+def test_a_press_by_hand_uses_up_the_look_and_options_never_goes_on_to_store_a_file(
     run, by, hinted, monkeypatch
 ):
     if not hinted:  # the control: the same look does press what comes in its place
@@ -320,12 +321,28 @@ def test_a_press_by_hand_uses_up_the_look_so_options_does_not_go_on_to_store_a_f
         player.tracker.point = player.pointer = player.place("options")
         yield from player.wait(0.5)
         yield by
-        yield from player.until("Remember me: off", 0.3)
-        assert player.place("remember") == player.pointer
+        yield from player.until("Sound: on", 0.3)
+        assert player.place("sound") == player.pointer
         yield from player.wait(5.5)
+        assert player.shows("Sound: on") == hinted
 
     run(script)
-    assert stored() == ([] if hinted else ["demo-player.json"])
+    assert not stored()
+
+
+def test_a_pointer_that_is_the_eyes_presses_nothing_on_a_new_page_until_it_moves(run):
+    def script(player):
+        yield from (None, "escape", None)
+        player.pointer = player.place("options")
+        yield "mouse_left"
+        yield from player.wait(1)
+        player.tracker.point = player.place("sound")  # the tracker's error wanders there
+        yield from player.wait(3)
+        assert player.shows("Sound: on")
+        player.pointer = player.place("dwell")
+        yield from player.dwell("dwell")
+
+    run(script, "ships --source mouse:webcam")
 
 
 def test_a_player_rests_and_wakes_by_eye(run):
