@@ -281,14 +281,19 @@ def _edit(
     )
 
 
+# The usual classes come first, since abstract ones are ten times slower to check.
+_MAPPING = dict, Mapping
+_NUMBER = float, int, Real, np.bool_
+
+
 def numbers(what: str, values: Mapping[str, float] | None) -> dict[str, float]:
     """A copy of named numbers or flags, as floats."""
     if values is None:
         return {}
-    if not isinstance(values, Mapping):
+    if not isinstance(values, _MAPPING):
         raise InputError(f'{what} is {values!r}; it must be a dict, such as {{"health": 3}}.')
     for name, value in values.items():
-        if not isinstance(value, float | Real | np.bool_):
+        if not isinstance(value, _NUMBER):
             raise InputError(f"{what}[{name!r}] is {value!r}; it must be a number, True or False.")
     return {_name(name): float(value) for name, value in values.items()}
 

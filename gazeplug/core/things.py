@@ -98,7 +98,7 @@ class Things:
             self._older = self._recent
             self._recent = {}
             self._fresh = 0
-        return [self._dead.pop() for _ in range(len(self._dead))]
+        return [self._dead.pop() for _ in range(len(self._dead))] if self._dead else []
 
     def _forget(self, key: Hashable) -> int:
         del self._references[id := self._weak.pop(key)]

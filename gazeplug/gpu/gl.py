@@ -107,18 +107,20 @@ class Functions:
     """The current context's functions, named without their `gl`."""
 
     def __init__(self) -> None:
-        self._context = native.current_context()
-        if self._context is None:
+        context = native.current_context()
+        if context is None:
             raise ContextError(
                 "No OpenGL context is current on this thread. Make your window's context current, "
                 "or use gp.headless_context()."
             )
+        interface, self._context = context
+        self._current_context = native.context_getter(interface)
         for entry in _FUNCTIONS.split():
             name, types = entry.split(":")
             # PYFUNCTYPE keeps the GIL. Giving it up a hundred times a frame would let any busy thread
             # stall the game for a switch interval each time.
             prototype = ctypes.PYFUNCTYPE(*(_TYPES[letter] for letter in types))  # type: ignore[arg-type]
-            setattr(self, name, prototype(native.address(self._context[0], "gl" + name)))
+            setattr(self, name, prototype(native.address(interface, "gl" + name)))
         version = (self.GetString(VERSION) or b"").decode()
         if not version[:1].isdigit() or version[:3] < "3.3":
             raise ContextError(
@@ -132,7 +134,7 @@ class Functions:
         def __getattr__(self, name: str) -> Callable[..., Any]: ...
 
     def is_current(self) -> bool:
-        return native.current_context() == self._context
+        return self._current_context() == self._context
 
     def get(self, name: int) -> int:
         """One integer of state. All of its values stay in `values` until the next query."""

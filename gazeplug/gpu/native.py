@@ -4,7 +4,7 @@ import contextlib
 import ctypes
 import functools
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from ctypes import c_char_p, c_int, c_void_p
 from typing import Any
 
@@ -31,10 +31,16 @@ def _function(name: str, *arguments: Any) -> Any:
     return ctypes.PYFUNCTYPE(c_void_p, *arguments)((name, library))
 
 
+def context_getter(prefix: str) -> Callable[[], int | None]:
+    """The function that gives the handle of this thread's context, in one interface."""
+    getter: Callable[[], int | None] = _function(prefix + "GetCurrentContext")
+    return getter
+
+
 def current_context() -> tuple[str, int] | None:
     """The interface ("egl", "glX", "wgl" or "CGL") and handle of this thread's context, if it has one."""
     for prefix in _libraries():
-        if handle := _function(prefix + "GetCurrentContext")():
+        if handle := context_getter(prefix)():
             return prefix, handle
     return None
 

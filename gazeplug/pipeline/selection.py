@@ -42,6 +42,7 @@ class Asking(NamedTuple):
 
 
 State = Watching | Waiting | Asking
+WATCHING = Watching()
 
 
 class Selection:
@@ -51,7 +52,7 @@ class Selection:
         self.visits = Visits(parameters)
         self.follower = Follower(parameters)
         self.gate = Gate(self.follower, parameters)
-        self._state: State = Watching()
+        self._state: State = WATCHING
         self._progress = 0.0
         # What the game has said, for the next step in which the eye is seen.
         self._clicked: int | None = None
@@ -77,13 +78,13 @@ class Selection:
 
     def interrupt(self) -> None:
         """Drop a round, or a dwell that waits. The present look goes on, since the eye may not have moved."""
-        self._state = Watching()
+        self._state = WATCHING
         self.looks.present.steady = 0.0
 
     def use_up(self, clicked: int) -> None:
         """The present look has got its press from a click."""
         self._clicked = clicked
-        self._state = Watching()
+        self._state = WATCHING
 
     def switch(self, time: float, latency: float) -> None:
         """A switch was pressed after the step at `time`. Where the eye was then shows after the latency."""
@@ -103,14 +104,14 @@ class Selection:
             self._switch_at = math.inf  # the round is the answer to it
             if not (self.gate.may_ask and state.round.stands(now, self.gate)):
                 self.looks.lead_away()
-                return Watching(), held
+                return WATCHING, held
             reply = self._listen(state.round, now)
             if answer := self._answer(state.round, now):
-                return Watching(), answer
+                return WATCHING, answer
             if reply is Reply.OPEN:
                 return state, held
             self._give_up(state.round, reply)
-            return Watching(), held
+            return WATCHING, held
 
         self.looks.see(now.eye, now.seconds, now.estimate.chances)
         self._take_input(now)
@@ -127,12 +128,12 @@ class Selection:
         if blink:
             self._blink(blink, now)
         if now.blinking:
-            return Watching(), estimate
+            return WATCHING, estimate
         if claim := self._build_up(estimate, now):
             if not (now.fresh and now.seconds):
                 return Waiting(claim), estimate
             self._dwell(waiting or claim, now)
-            return Watching(), estimate
+            return WATCHING, estimate
         doubt = doubt_of(self.looks.present, self.looks.gaze, self.visits.present, self.gate, now, self._p)
         if doubt:
             if doubt.is_held_back and not doubt.look.unsure:
@@ -140,7 +141,7 @@ class Selection:
                 self._emit("unsure", estimate.object or doubt.likeliest, now)
             if self.gate.can_ask(doubt.look) and doubt.is_worth_asking(self.follower, self._p):
                 return Asking(Round(doubt, self.follower, now, self._p), estimate), estimate
-        return Watching(), estimate
+        return WATCHING, estimate
 
     def _take_input(self, now: Moment) -> None:
         look = self.looks.present

@@ -68,12 +68,14 @@ class Visits:
         """
         total = sum(chances.values())
         for id, chance in chances.items():
+            if chance <= _OUT:
+                continue
             rivals = total - chance
             rivals += self._p.shift_stake * min(rivals, unsettled)
             if chance > _RUNNING and id not in self._visits:
                 self._visits[id] = Visit(id, chance, rivals)
             visit = self._visits.get(id)
-            if visit and chance > _OUT and seconds:
+            if visit and seconds:
                 visit.seen += seconds
                 collapsed = chance < visit.chance - self._p.collapse
                 share = 1 if collapsed else min(seconds / min(visit.seen, self._p.evidence_time), 1)

@@ -30,7 +30,8 @@ class PushSource(Source):
         self._own_clock = False
         self._push_times = UnitCheck("push", paced=False)
         self._stamp = math.nan
-        self._compared, self._outruns = (math.nan, math.nan), 0
+        self._compared = math.nan, math.nan
+        self._outruns = 0
 
     def push(self, x: float, y: float, time: float | None = None) -> None:
         """Add a sample; NaN means lost. `time` is seconds, now by default; pass yours to `update` too."""
@@ -42,7 +43,8 @@ class PushSource(Source):
             raise InputError(f"Gaze is ({x!r}, {y!r}); push two numbers, NaN when the eye is lost.") from None
         now = perf_counter()
         stamp = now if time is None else number("time", time)
-        self._stamp_given, self._own_clock = time is not None, abs(stamp - now) > _SAME_CLOCK
+        self._stamp_given = time is not None
+        self._own_clock = abs(stamp - now) > _SAME_CLOCK
         if time is not None:
             self._push_times.see(stamp)
         self._stamp = stamp

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats, Indices
+from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
 from gazeplug.estimate.fused.grid import Error
 from gazeplug.estimate.fused.matrices import TANH_PER_SIGMA, Map, product
@@ -45,14 +45,15 @@ def posterior(
     weights = weights * odds
     on_centre = weights * prior.centred
 
-    # A site is the true gaze under one error. Arrays are (x and y, blocks or objects, sites), since each
-    # density is a product of a factor for each axis.
+    # A site is the true gaze under one error, so sites are in falling order. Arrays are (x and y, blocks or
+    # objects, sites), since each density is a product of a factor for each axis.
     readings, variances = np.array([reading, variance], np.float32)[..., None]
     sites = readings - error.values
     noise = (variances + error.discretisation)[:, None]
 
     # The density of looks anywhere on each block in reach. An object hides the ground behind it.
-    edges, owners = _blocks_near(sites, _REACH * math.sqrt(max(variance) + p.aim**2), prior)
+    reach = _REACH * math.sqrt(max(variance) + p.aim**2)
+    edges, owners = prior.geometry.blocks_within(sites[:, -1:] - reach, sites[:, :1] + reach)
     below_low, below_high = np.tanh((edges[..., None] - sites[:, None]) * (TANH_PER_SIGMA / np.sqrt(noise)))
     boxes = (below_high - below_low) * 0.5
     uncovered = np.maximum(1 - product(boxes[1].T, boxes[0]), 0)
@@ -73,15 +74,6 @@ def posterior(
     on = np.bincount(np.concatenate([owners, objects]), chances, len(weights)).astype(float, copy=False)
     point, sigma = _point(prior, on, place, spread)
     return Posterior(point, sigma, on, beside * float(np.vdot(shares, uncovered)))
-
-
-def _blocks_near(sites: Map, reach: float, prior: Prior) -> tuple[Map, Indices]:
-    """Those of `prior.blocks` within `reach` of the box round `sites`, which are in falling order."""
-    edges, owners = prior.blocks
-    low, high = edges
-    near_x, near_y = (low <= sites[:, :1] + reach) & (high >= sites[:, -1:] - reach)
-    near = (near_x & near_y).nonzero()[0]
-    return edges.take(near, 2), owners.take(near)
 
 
 def _point(prior: Prior, on: Floats, place: Point, spread: Point) -> tuple[Point, Point]:

@@ -110,9 +110,9 @@ class Fused:
         if objects is not self._named_for:
             self._named_for = objects
             self._chances = contenders(prior.view, objects.for_frame(prior.view.objects), found.on)
-            self.object = likeliest(self._chances) if is_first else self._renamed(eye)
-        elif self.object is None:
-            self.object = self._renamed(eye)
+            self._name(is_first, eye.in_flight)
+        elif self._named_in_flight and self.object is None:
+            self._name(False, eye.in_flight)
 
         # The posterior's correction, applied to the present reading and carried on to the frame's time.
         late = time - prior.view.time
@@ -124,7 +124,7 @@ class Fused:
             (x * across, y * down),
             (sigma_x * across, sigma_y * down),
             self.object,
-            chance_of(self.object, self._chances),
+            self._confidence,
             self._chances,
             (speed_x * across, speed_y * down),
         )
@@ -196,11 +196,15 @@ class Fused:
         self._velocity = objects_x + own_share * own_x, objects_y + own_share * own_y
         return found
 
-    def _renamed(self, eye: Eye) -> int | None:
-        """A saccade can leave an object, but enters nothing that it flies over."""
-        if not eye.in_flight:
-            return name(self._chances, self.object, self._p)
-        return None if chance_of(self.object, self._chances) < _FLOWN_OVER else self.object
+    def _name(self, is_first: bool, in_flight: bool) -> None:
+        if is_first:
+            self.object = likeliest(self._chances)
+        elif not in_flight:
+            self.object = name(self._chances, self.object, self._p)
+        elif chance_of(self.object, self._chances) < _FLOWN_OVER:
+            self.object = None  # a saccade can leave an object, but enters nothing that it flies over
+        self._confidence = chance_of(self.object, self._chances)
+        self._named_in_flight = in_flight
 
 
 def _mahalanobis(a: Point, b: Point, variance: Point) -> float:

@@ -1,7 +1,5 @@
 """A view's objects in degrees from the frame's centre."""
 
-from functools import cached_property
-
 import numpy as np
 
 from gazeplug.core.grid import Indices
@@ -32,14 +30,14 @@ class Geometry:
         self.fill = self.area / (self.size[0] * self.size[1])
         self.weight = (self.area + p.fovea) ** p.size_exponent * self._foreground
 
-    @cached_property
-    def blocks(self) -> tuple[Map, Indices]:
-        """The edges of the rectangles that make up the objects, and their owners, as in `IdGrid.blocks`."""
-        edges = self._grid.blocks.edges
-        owners = self._grid.blocks.owner
-        if not self._foreground.all():
-            kept = self._foreground.take(owners)
-            edges = edges.compress(kept, 2)
-            owners = owners[kept]
-        degrees = edges * (self._cells.per_pixel * self._grid.stride) - self._cells.half
-        return degrees.astype(np.float32), owners
+    def blocks_within(self, low: Map, high: Map) -> tuple[Map, Indices]:
+        """The edges and owners, as in `IdGrid.blocks`, of the blocks that meet a box. Corners are (2, 1)."""
+        blocks = self._grid.blocks
+        half = self._cells.half
+        per_cell = self._cells.per_pixel * self._grid.stride
+        starts, ends = blocks.edges
+        meets_x, meets_y = (starts <= (high + half) / per_cell) & (ends >= (low + half) / per_cell)
+        near = (meets_x & meets_y).nonzero()[0]
+        near = near[self._foreground.take(blocks.owner.take(near))]
+        degrees = blocks.edges.take(near, 2) * per_cell - half
+        return degrees.astype(np.float32), blocks.owner.take(near)

@@ -39,12 +39,14 @@ class Kind:
         inside = (1 - p.habit_inside) * centre + p.habit_inside * any_part
         outside = np.tanh(habit * TANH_PER_SIGMA / np.hypot(p.beside_spread, sides / 2)) / 2
         across, down = np.maximum(np.diff([inside, outside]), 1e-7).astype(np.float32).swapaxes(0, 1)
-        self._across = across.swapaxes(1, 2).copy()
         self._down = down[:, None].copy()
         # Labels and captions lie level with their objects, or straight above or below.
-        self._inside = 1 - beside
-        self._level = beside * (1 - p.habit_diagonal) / 2
-        self._diagonal = beside * p.habit_diagonal
+        x_inside, x_outside = across.swapaxes(1, 2).copy()
+        level = beside * (1 - p.habit_diagonal) / 2
+        diagonal = beside * p.habit_diagonal
+        self._inside = (1 - beside) * x_inside
+        self._level = level * x_outside
+        self._above_or_below = level * x_inside + diagonal * x_outside
 
     def of_offset(self, miss: Map, missed: Map | float) -> Map:
         """The likelihood of each offset, from that of each `miss`.
@@ -53,10 +55,8 @@ class Kind:
         one tile of many is another, and that is no habit.
         """
         y_inside, y_outside = (self._down @ miss.reshape(len(GAINS), OFFSETS, -1)).reshape(2, -1, OFFSETS)
-        x_inside, x_outside = self._across
-        inside = product(y_inside, self._inside * x_inside)
-        beside = product(y_outside, self._level * x_inside + self._diagonal * x_outside)
-        beside += product(y_inside, self._level * x_outside)
+        inside = product(y_inside, self._inside)
+        beside = product(y_inside, self._level) + product(y_outside, self._above_or_below)
         return inside.reshape(miss.shape) + (beside.reshape(miss.shape) + self._anywhere) * (missed**2 + 0.01)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gazeplug.core.grid import Floats, Indices
+from gazeplug.core.grid import Floats
 from gazeplug.core.samples import Point
 from gazeplug.core.view import SceneView
 from gazeplug.estimate.fused.geometry import Geometry
@@ -36,7 +36,7 @@ class Prior:
         earlier: the prior of an earlier view, if there is one.
 
     Attributes:
-        centre, size, scatter, area, fill, weight, blocks: as in `Geometry`.
+        centre, size, scatter, area, fill, weight: as in `geometry`.
         centred: the share of each object's weight that is on its centre.
         detail: the density of looks at salient detail in each of `cells`; None if there is no picture.
         anywhere: the density of looks at nothing in particular.
@@ -54,8 +54,8 @@ class Prior:
 
         # The objects. A still scene keeps its grid.
         is_still = earlier and earlier.view.grid is view.grid and earlier.view.objects is view.objects
-        self._geometry: Geometry = earlier._geometry if earlier and is_still else Geometry(view, cells, p)
-        geometry = self._geometry
+        geometry = earlier.geometry if earlier and is_still else Geometry(view, cells, p)
+        self.geometry: Geometry = geometry
         self.centre = geometry.centre
         self.size = geometry.size
         self.scatter = geometry.scatter
@@ -73,10 +73,6 @@ class Prior:
         # In a picture that is full of detail, a look close to an object is seldom meant for it. And an
         # object that does not fill its box, such as a wire, may have nothing at its centre.
         self.centred = self.fill * (p.centred * math.exp(-p.centred_by_clutter * self._detail.clutter))
-
-    @property
-    def blocks(self) -> tuple[Map, Indices]:
-        return self._geometry.blocks
 
     def in_motion(self, velocity: Floats) -> tuple[Floats, Floats]:
         """The weights at (2, n) degrees a second, and how far each object is moving, from 0 to 1."""
