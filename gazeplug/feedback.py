@@ -7,7 +7,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug.core.errors import InputError
 from gazeplug.core.focus import Focus
 from gazeplug.gpu.canvas import Colour, Sprite
 
@@ -26,7 +25,8 @@ def sprites(focus: Focus, px_per_degree: float, scale: tuple[float, float] = (1,
 
     lines, dots = [], []
     for marker in focus.markers:
-        stroke, dot = _stroke(max(round(LINE * unit), 2), marker.colour), pixel(*marker.point)
+        stroke = _stroke(max(round(LINE * unit), 2), marker.colour)
+        dot = pixel(*marker.point)
         x, y, width, height = marker.box
         lines += _outline(stroke, pixel(x, y), pixel(x + width, y + height))
         if marker.line_start:
@@ -34,30 +34,9 @@ def sprites(focus: Focus, px_per_degree: float, scale: tuple[float, float] = (1,
         dots.append(Sprite(_dot(round(MARKER * unit), marker.colour), (dot.real, dot.imag)))
     if focus.ring:
         centre = pixel(*focus.ring)
-        dots.append(
-            Sprite(_ring(round(RING * unit), round(focus.progress * _STEPS)), (centre.real, centre.imag))
-        )
+        ring = _ring(round(RING * unit), round(focus.progress * _STEPS))
+        dots.append(Sprite(ring, (centre.real, centre.imag)))
     return lines + dots
-
-
-def paint(image: NDArray[np.uint8], shown: list[Sprite]) -> None:
-    """Blend sprites over an RGB or RGBA array."""
-    for sprite in shown:
-        left, top, right, bottom = sprite.bounds()
-        xs = np.arange(max(left, 0), min(right, image.shape[1]))
-        ys = np.arange(max(top, 0), min(bottom, image.shape[0]))
-        offsets = (xs + 0.5 - sprite.centre[0]) + 1j * (ys + 0.5 - sprite.centre[1])[:, None]
-        # Each pixel's place in the picture, from -0.5 to 0.5 on each axis.
-        across, down = ((offsets / axis).real for axis in sprite.axes())
-        rows, columns = (np.maximum(abs(across), abs(down)) < 0.4999).nonzero()
-        height, width = sprite.picture.shape[:2]
-        texel_rows = ((down[rows, columns] + 0.5) * height).astype(np.intp)
-        texel_columns = ((across[rows, columns] + 0.5) * width).astype(np.intp)
-        over = sprite.picture[texel_rows, texel_columns].astype(np.float32)
-        alpha = over[:, 3:] / 255
-        over[:, 3] = 255
-        under = image[ys[rows], xs[columns]]
-        image[ys[rows], xs[columns]] = under + alpha * (over[:, : image.shape[2]] - under) + 0.5
 
 
 def _outline(stroke: NDArray[np.uint8], low: complex, high: complex) -> list[Sprite]:
@@ -73,17 +52,6 @@ def _line(stroke: NDArray[np.uint8], start: complex, end: complex) -> list[Sprit
     return [Sprite(stroke, (middle.real, middle.imag), span=(span.real, span.imag))] if span else []
 
 
-def checked_image(image: object) -> NDArray[np.uint8]:
-    if (
-        isinstance(image, np.ndarray)
-        and image.dtype == np.uint8
-        and image.shape[2:] in ((3,), (4,))
-        and image.flags.writeable
-    ):
-        return image
-    raise InputError(f"image is {image!r:.60}; pass a writable uint8 array of shape (height, width, 3 or 4).")
-
-
 @lru_cache(24)
 def _dot(radius: int, colour: Colour) -> NDArray[np.uint8]:
     distance = abs(_plane(radius))
@@ -97,17 +65,17 @@ def _dot(radius: int, colour: Colour) -> NDArray[np.uint8]:
 @lru_cache(24)
 def _stroke(width: int, colour: Colour) -> NDArray[np.uint8]:
     """A line's cross-section, with a dark pixel on each side."""
-    rim = (*_DARK[:3], 160)
+    rim = (*_DARK[:3], 255)
     return np.array([[rim], *[[(*colour, 255)]] * width, [rim]], np.uint8)
 
 
 @lru_cache(2 * _STEPS)
 def _ring(radius: int, step: int) -> NDArray[np.uint8]:
-    plane, width = _plane(radius), max(0.14 * radius, 2.5)
+    plane = _plane(radius)
+    width = max(0.14 * radius, 2.5)
     band = width - abs(abs(plane) - radius + width)
-    ahead = (
-        2 * math.pi * step / _STEPS - np.angle(1j * plane) % (2 * math.pi)
-    ) * radius  # clockwise from the top
+    angle = np.angle(1j * plane) % math.tau  # clockwise from the top
+    ahead = (math.tau * step / _STEPS - angle) * radius
     return _layered(
         (band, _DARK), (band - 0.4 * width, _TRACK), (np.minimum(band - 0.4 * width, ahead), _LIGHT)
     )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gazeplug import feedback, overlay
+from gazeplug import feedback, overlay, painting
 from gazeplug.core.errors import ClosedError, InputError, SettingError, SourceError, number
 from gazeplug.core.focus import Focus
 from gazeplug.core.lazy_ids import ids_of
@@ -207,12 +207,14 @@ class GazeHook:
         """
         capture = self._open()
         if image is not None:
-            feedback.checked_image(image)
+            painting.checked_image(image)
         self._pipeline.note_feedback()
         if not (self._focus.markers or self._focus.ring):
             return
-        if (image := self._screen.surface() if image is None else image) is not None:
-            feedback.paint(image, self.feedback_sprites((image.shape[1], image.shape[0])))
+        if image is None:
+            image = self._screen.surface()
+        if image is not None:
+            painting.paint(image, self.feedback_sprites((image.shape[1], image.shape[0])))
         else:
             with capture.attachment.current(arrays=False) as device:
                 draw_sprites(device, self.feedback_sprites)

@@ -86,27 +86,30 @@ def draw_sprites(device: Device, sprites: Sprites, window: tuple[int, int] | Non
     gl = device.gl
     with Guard(gl) as guard:
         guard.compositing()
-        framebuffer, (x, y, width, height) = (
-            (0, (0, 0, *window)) if window else (guard.framebuffer, guard.viewport)
-        )
-        if not width * height or (
-            not window and gl.CheckFramebufferStatus(GL.DRAW_FRAMEBUFFER) != GL.FRAMEBUFFER_COMPLETE
-        ):
+        framebuffer = 0 if window else guard.framebuffer
+        x, y, width, height = (0, 0, *window) if window else guard.viewport
+        is_complete = window or gl.CheckFramebufferStatus(GL.DRAW_FRAMEBUFFER) == GL.FRAMEBUFFER_COMPLETE
+        if not (width * height and is_complete):
             return
-        uniforms = device.use("sprite.frag").uniforms
-        textures: dict[int, int] = {}  # by the picture's identity, since many sprites share one
-        for sprite in list(sprites((width, height))):
-            left, top, right, bottom = sprite.bounds()
-            left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
-            if left >= right or top >= bottom:
-                continue
-            if id(sprite.picture) not in textures:
-                uploaded = device.upload(f"sprite {len(textures)}", sprite.picture, GL.RGBA8)
-                textures[id(sprite.picture)] = uploaded.textures[0]
-            device.bind(0, textures[id(sprite.picture)], device.linear)
+        shown = list(sprites((width, height)))
+
+        # Many sprites share a picture. Uploading one may bind another framebuffer, so that comes first.
+        pictures = {id(sprite.picture): sprite.picture for sprite in shown}
+        textures = {
+            key: device.upload(f"sprite {number}", picture, GL.RGBA8).textures[0]
+            for number, (key, picture) in enumerate(pictures.items())
+        }
+
+        uniforms = device.use("sprite.frag", "sprite.vert").uniforms
+        gl.BindFramebuffer(GL.DRAW_FRAMEBUFFER, framebuffer)
+        gl.Viewport(x, y, width, height)
+        gl.Uniform4f(uniforms["viewport"], x, y, width, height)
+        gl.BindSampler(0, device.linear)
+        gl.BindVertexArray(device.no_attributes)
+        for sprite in shown:
             across, down = sprite.axes()
+            centre_x, centre_y = sprite.centre
+            gl.BindTexture(GL.TEXTURE_2D, textures[id(sprite.picture)])
             gl.Uniform4f(uniforms["axes"], across.real, -across.imag, down.real, -down.imag)
-            gl.Uniform4f(uniforms["centre"], x + sprite.centre[0], y + height - sprite.centre[1], 0, 0)
-            gl.BindFramebuffer(GL.DRAW_FRAMEBUFFER, framebuffer)
-            gl.Viewport(x + left, y + height - bottom, right - left, bottom - top)
-            device.cover(None)
+            gl.Uniform4f(uniforms["centre"], x + centre_x, y + height - centre_y, 0, 0)
+            gl.DrawArrays(GL.TRIANGLE_STRIP, 0, 4)

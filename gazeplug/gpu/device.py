@@ -48,7 +48,7 @@ class Device:
         self._programs: dict[tuple[object, ...], Program] = {}
         # A new context can get the address of a destroyed one, but it will not know this fence.
         self._witness = gl.FenceSync(GL.SYNC_GPU_COMMANDS_COMPLETE, 0)
-        self._no_attributes = self.make("VertexArrays")
+        self.no_attributes = self.make("VertexArrays")
         # Sampler objects, because a host's texture may have filters that leave it incomplete.
         self.nearest, self.linear = self._sampler(GL.NEAREST), self._sampler(GL.LINEAR)
 
@@ -112,13 +112,12 @@ class Device:
         if unit:
             gl.ActiveTexture(GL.TEXTURE0)
 
-    def cover(self, target: Target | None) -> None:
-        """Run the current program on every pixel of `target`, or of the present viewport."""
+    def cover(self, target: Target) -> None:
+        """Run the current program on every pixel of `target`."""
         gl = self.gl
-        if target:
-            gl.BindFramebuffer(GL.FRAMEBUFFER, target.framebuffer)
-            gl.Viewport(0, 0, *target.size)
-        gl.BindVertexArray(self._no_attributes)
+        gl.BindFramebuffer(GL.FRAMEBUFFER, target.framebuffer)
+        gl.Viewport(0, 0, *target.size)
+        gl.BindVertexArray(self.no_attributes)
         gl.DrawArrays(GL.TRIANGLES, 0, 3)
 
     def close(self) -> None:
@@ -160,7 +159,9 @@ class Device:
 
     def _link(self, vertex: str, fragment: str) -> Program:
         gl = self.gl
-        name, log, logs = gl.CreateProgram(), ctypes.create_string_buffer(4096), []
+        name = gl.CreateProgram()
+        log = ctypes.create_string_buffer(4096)
+        logs = []
         for stage, text in ((GL.VERTEX_SHADER, vertex), (GL.FRAGMENT_SHADER, fragment)):
             shader = gl.CreateShader(stage)
             gl.ShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(text.encode())), None)
@@ -176,7 +177,8 @@ class Device:
             reasons = b" ".join([*logs, log.value]).decode(errors="replace")
             raise ContextError(f"The driver refused one of gazeplug's shaders; try a newer driver. {reasons}")
         gl.UseProgram(name)
-        uniforms, unit = {}, 0
+        uniforms = {}
+        unit = 0
         # Samplers take units in the order of their declaration, the fragment stage's first.
         for kind, uniform in glsl.uniforms(fragment + vertex):
             uniforms[uniform] = gl.GetUniformLocation(name, uniform.encode())

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from gazeplug import feedback
+from gazeplug import painting
 from gazeplug.gpu.canvas import Sprite
 
-_LARGE = 4000  # pixels, above which Pillow blends an upright sprite faster than `feedback.paint`
+_LARGE = 4000  # pixels, above which Pillow blends an upright sprite faster than `painting.paint`
 
 
 def paint(surface: NDArray[np.uint8], sprites: Iterable[Sprite]) -> None:
@@ -19,7 +19,7 @@ def paint(surface: NDArray[np.uint8], sprites: Iterable[Sprite]) -> None:
         if across.imag == 0 and across.real * down.imag > _LARGE and across.real > 0:
             _paint_upright(surface, sprite)
         else:
-            feedback.paint(surface, [sprite])
+            painting.paint(surface, [sprite])
 
 
 def _paint_upright(surface: NDArray[np.uint8], sprite: Sprite) -> None:

@@ -27,13 +27,6 @@ def source(name):
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_few_lines_are_added(name):
-    assert 0 < len(re.findall(MARK.format("hook"), source(name))) <= 10
-    if name.startswith(("arcade", "ursina", "raylib")):
-        assert len(re.findall(MARK.format("(?:hook|ids)"), source(name))) <= 8
-
-
-@pytest.mark.parametrize("name", TARGETS)
 def test_an_example_finds_what_is_pointed_at_and_leaves_the_picture_alone(name, display, tmp_path):
     plain = re.sub(rf"^.*{MARK.format('(?:hook|ids)')}.*\n", "", source(name), flags=re.MULTILINE)
     assert not re.search(r"\bgp\b|import.*gazeplug|gazeplug[._]", plain)

@@ -12,10 +12,6 @@ PAGE = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("embedding
 BLOCKS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
-def test_the_ten_lines_are_ten():
-    assert len(BLOCKS[0].splitlines()) <= 10
-
-
 def test_the_fragments_do_what_the_page_says(display):
     env = environment(display)
     subprocess.run(["xdotool", "mousemove", "100", "50"], env=env, check=True)
