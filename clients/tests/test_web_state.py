@@ -28,6 +28,11 @@ def test_no_service_and_one_that_does_not_allow_the_page(stage):
     assert "Start gazeplug" in told_of(stage, "no service")
     with serving("--port", port):
         assert stage.origin in told_of(stage, "not allowed")
+        stage.js("gaze.close()")
+    # Firefox logs each connection that fails as an error of the page's.
+    stage.page.complaints[:] = [
+        each for each in stage.page.complaints if "establish a connection" not in each
+    ]
 
 
 def test_a_lost_eye_and_a_hung_service(stage):
