@@ -1,6 +1,6 @@
 # gdlint: disable=max-public-methods
 extends "stage.gd"
-## Scenes with a subject at one place. A `hidden_` or `occluded_` one gives the change that lets gaze press it.
+## Scenes with a subject at one place. A `hidden_` or `occluded_` one gives the change that frees it.
 
 const PLACE := Rect2(150, 180, 240, 200)
 const SCREEN := Rect2(0, 0, 1100, 560)
@@ -18,6 +18,7 @@ func build(case: String) -> void:
 	if _scene:
 		_scene.free()
 	get_tree().paused = false
+	Gaze.finds_controls = false
 	_scene = Node.new()
 	_scene.name = "Scene"
 	add_child(_scene)
@@ -165,11 +166,6 @@ func hidden_in_a_faded_container() -> Callable:
 	return viewport.get_parent().set.bind("modulate", Color.WHITE)
 
 
-func hidden_in_a_window_beside_an_exclusive_dialog() -> Callable:
-	_button(add(Window.new(), _scene, PLACE)).position = Vector2.ZERO
-	return _dialog().hide
-
-
 func hidden_by_scrolling() -> Callable:
 	var scroller := add(ScrollContainer.new(), _scene, Rect2(150, 0, 260, 60))
 	_button(scroller).custom_minimum_size = Vector2(240, 380)
@@ -266,6 +262,12 @@ func shown_in_an_exclusive_dialog() -> void:
 	_button(dialog).position = Vector2.ZERO
 
 
+## Godot shuts off only a dialog's parent, so a click reaches this one.
+func shown_in_a_window_beside_an_exclusive_dialog() -> void:
+	_button(add(Window.new(), _scene, PLACE)).position = Vector2.ZERO
+	_dialog()
+
+
 func shown_cube_in_a_sub_viewport_over_a_colour() -> void:
 	add(patch(Color.NAVY_BLUE, Control.MOUSE_FILTER_STOP), _scene, SCREEN)
 	_cube(_viewport(SCREEN))
@@ -345,6 +347,26 @@ func pages() -> void:
 	first.pressed.connect(first.queue_free)
 	first.pressed.connect(func() -> void: mark(add(button(Color.BLUE), _scene, PLACE), "next"))
 	_control()
+
+
+## Each press replaces the whole page with one that has an unmarked button in the same place.
+func run_of_pages() -> void:
+	Gaze.finds_controls = true
+	var page := add(Node.new(), _scene)
+	var next := add(button(Color.RED), page, PLACE)
+	next.pressed.connect(print.bind("turned"))
+	next.pressed.connect(page.queue_free)
+	next.pressed.connect(run_of_pages)
+
+
+func locked_once_looked_at() -> void:
+	var subject := _button(_scene)
+	subject.set_meta("gaze_dwell", 2)
+	Gaze.entered.connect(func(_node: Node) -> void: subject.set_meta("gaze_dwell", "never"), CONNECT_ONE_SHOT)
+
+
+func set_on_subject(setting: String, value: Variant) -> void:
+	_scene.get_node("subject").set_meta(setting, value)
 
 
 func parts() -> void:

@@ -27,11 +27,14 @@ class Game(list):
 
     def __init__(self, folder, env):
         self.process = None
-        self._folder, self._env, self._calls = Path(folder), env, 0
+        self._folder = Path(folder)
+        self._env = env
+        self._calls = 0
 
     def call(self, method, *arguments):
         self._calls += 1
-        draft, prefix = self._folder / "draft", f"reply {self._calls} "
+        draft = self._folder / "draft"
+        prefix = f"reply {self._calls} "
         draft.write_text(json.dumps([self._calls, method, arguments]))
         draft.rename(self._folder / "call.json")
 
@@ -59,7 +62,8 @@ class Game(list):
 
     def play(self, seconds):
         """Let so much time pass, and as many answers come as a machine that is not busy would give."""
-        end, answers = time.monotonic() + seconds, self.call("answers") + 20 * seconds
+        end = time.monotonic() + seconds
+        answers = self.call("answers") + 20 * seconds
         until(lambda: time.monotonic() > end and self.call("answers") > answers)
 
     def said(self, word):

@@ -168,6 +168,26 @@ def test_a_click_uses_up_the_look(game, look):
     until(lambda: game.said("dwelt") == ["next"])
 
 
+def test_one_look_turns_one_page_of_a_run(game, look):
+    game.call("build", "run_of_pages")
+    for count in (1, 2):
+        look(SUBJECT)
+        until(lambda count=count: game.count("turned") >= count)
+        game.play(2)
+        assert game.count("turned") == count
+
+
+def test_a_setting_that_changes_during_a_look_counts(game, look):
+    game.call("build", "locked_once_looked_at")
+    look(SUBJECT)
+    until(lambda: game.said("entered"))
+    game.play(3)
+    assert not game.said("dwelt")
+    game.call("set_on_subject", "gaze_dwell", 0.3)
+    look(SUBJECT)
+    until(lambda: game.said("dwelt") == ["subject"])
+
+
 def test_a_switch_presses_what_is_looked_at(game, look):
     game.call("build", "two_buttons")
     game.call("write", "dwell", "INF")

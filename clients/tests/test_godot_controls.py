@@ -2,21 +2,44 @@
 
 import contextlib
 
+import cv2
+import numpy as np
 import pytest
 
 from clients.tests.godot import CLIENTS, godot
 from clients.tests.player import Player, until
+from gazeplug.pipeline.asking import COLOURS
 from tests.service.serving import Eye, serving
 
 SETTINGS, AWAY = CLIENTS / "tests/settings.gd", (1250, 750)
 GAME, MORE = "#   Game   ", "#   More   "
 
 
+class CarefulPlayer(Player):
+    """Tells outlines from white text and the ring, and takes the inner of two, as round a scroll arrow."""
+
+    def outline_round(self, place, picture):
+        x, y = np.rint(place).astype(int)
+        distances = {}
+        for colour in COLOURS:
+            mask = cv2.inRange(np.asarray(picture), np.subtract(colour, 6), np.add(colour, 6))
+            length = 36 if min(colour) == 255 else 14
+            upright = cv2.erode(mask, np.ones((length, 1)))
+            level = cv2.erode(mask, np.ones((1, length)))
+            rays = upright[y, x:], upright[y, x::-1], level[y:, x], level[y::-1, x]
+            sides = [ray.argmax() for ray in rays if ray.any()]
+            if len(sides) >= 3:
+                distances[colour] = np.mean(sides)
+        return min(distances, key=distances.get, default=None)
+
+
 class User:
     """Finds a control by the end of its key, and follows its marker if one comes."""
 
     def __init__(self, game, eye, display):
-        self.game, self._eye, self._player = game, eye, Player(eye, display)
+        self.game = game
+        self._eye = eye
+        self._player = CarefulPlayer(eye, display)
 
     def place(self, key):
         return until(lambda: self.game.call("middle", key))

@@ -46,17 +46,20 @@ def test_a_tracker_that_stops_is_told_of_for_as_long_as_that_lasts(desktop):
 
 
 def test_a_hung_service_is_told_of_and_stalls_nothing(desktop):
-    with Eye() as eye, serving("--source", eye.source) as service:
-        with godot(desktop["DISPLAY"], CASES, "two_buttons") as game:
-            press(game, eye)
-            service.process.send_signal(signal.SIGSTOP)
-            try:
-                until(lambda: "not responding" in game.call("notice"))
-                assert game.read("condition") == "not responding" and game.read("target") is None
-            finally:
-                service.process.send_signal(signal.SIGCONT)
-            press(game, eye)
-            assert not game.call("notice")
+    with (
+        Eye() as eye,
+        serving("--source", eye.source) as service,
+        godot(desktop["DISPLAY"], CASES, "two_buttons") as game,
+    ):
+        press(game, eye)
+        service.process.send_signal(signal.SIGSTOP)
+        try:
+            until(lambda: "not responding" in game.call("notice"))
+            assert game.read("condition") == "not responding" and game.read("target") is None
+        finally:
+            service.process.send_signal(signal.SIGCONT)
+        press(game, eye)
+        assert not game.call("notice")
 
 
 def test_a_service_that_hangs_before_the_game_starts_holds_it_up_only_briefly(desktop):
@@ -73,15 +76,18 @@ def test_a_service_that_hangs_before_the_game_starts_holds_it_up_only_briefly(de
 
 
 def test_a_wrong_token_is_told_of_and_the_right_one_gets_in(desktop):
-    with Eye() as eye, serving("--source", eye.source) as service:
-        with godot(desktop["DISPLAY"], CASES, "disabled", "two_buttons") as game:
-            game.wait_for("off")
-            for name, value in {"url": service.url, "token": "wrong", "enabled": True}.items():
-                game.call("write", name, value)
-            until(lambda: game.call("notice"))
-            assert game.read("condition") == "not allowed"
-            game.call("write", "token", service.token)
-            press(game, eye)
+    with (
+        Eye() as eye,
+        serving("--source", eye.source) as service,
+        godot(desktop["DISPLAY"], CASES, "disabled", "two_buttons") as game,
+    ):
+        game.wait_for("off")
+        for name, value in {"url": service.url, "token": "wrong", "enabled": True}.items():
+            game.call("write", name, value)
+        until(lambda: game.call("notice"))
+        assert game.read("condition") == "not allowed"
+        game.call("write", "token", service.token)
+        press(game, eye)
 
 
 def test_calibrating_in_ready_waits_for_a_service_that_comes_later(desktop, player):
@@ -102,15 +108,18 @@ def uncalibrated(tmp_path, monkeypatch):
 
 
 def test_ready_learns_that_calibration_is_needed_and_the_player_is_told(desktop, uncalibrated):
-    with Eye() as eye, serving("--source", eye.source):
-        with godot(desktop["DISPLAY"], CASES, "calibrating_at_once") as game:
-            game.wait_for("calibrating")
-            assert game.said("needs") == ["true"]
-            game.xdotool("key", "Escape")
-            until(lambda: "calibrated" in game.call("notice"))
-            assert game.read("condition") == "not calibrated" and game.read("needs_calibration")
-            game.call("run", "press")
-            game.wait_for("calibrating")
+    with (
+        Eye() as eye,
+        serving("--source", eye.source),
+        godot(desktop["DISPLAY"], CASES, "calibrating_at_once") as game,
+    ):
+        game.wait_for("calibrating")
+        assert game.said("needs") == ["true"]
+        game.xdotool("key", "Escape")
+        until(lambda: "calibrated" in game.call("notice"))
+        assert game.read("condition") == "not calibrated" and game.read("needs_calibration")
+        game.call("run", "press")
+        game.wait_for("calibrating")
 
 
 @pytest.fixture
@@ -121,7 +130,7 @@ def shipped(tmp_path, player):
     serve = f"{sys.executable} -m gazeplug serve --port 0 --json --source {player.eye.source}"
     program = folder / "gazeplug-service"
     program.write_text(
-        f'#!/bin/sh\necho $$ "$@" >> {tmp_path}/starts\ncd {CLIENTS.parent}\nexec {serve} "$@"\n'
+        f'#!/bin/sh\necho $$ "$@" >> {tmp_path}/starts\ncd {CLIENTS.parent}\nexec {serve} "$@" > /dev/null\n'
     )
     program.chmod(0o755)
     return folder
@@ -143,14 +152,16 @@ def test_the_service_beside_the_game_is_started_and_ends_with_it(desktop, player
 
 def test_it_is_not_started_if_one_is_running_or_gaze_is_off(desktop, player, shipped):
     starts = shipped.parent / "starts"
-    with serving("--source", player.eye.source):
-        with godot(desktop["DISPLAY"], CASES, "two_buttons", beside=shipped) as game:
-            press(game, player.eye)
-    with godot(desktop["DISPLAY"], CASES, "disabled", beside=shipped) as game:
+    with (
+        serving("--source", player.eye.source),
+        godot(desktop["DISPLAY"], CASES, "two_buttons", beside=shipped) as game,
+    ):
+        press(game, player.eye)
+    with godot(desktop["DISPLAY"], CASES, "disabled", "two_buttons", beside=shipped) as game:
         game.wait_for("off")
         time.sleep(2)
         assert not starts.exists() and not game.call("notice")
         game.call("write", "enabled", True)
-        game.wait_for("ready")
+        press(game, player.eye)
     assert starts.exists()
     until(lambda: not Path(os.environ["GAZEPLUG_HOME"], "service.json").exists())

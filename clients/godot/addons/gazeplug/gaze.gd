@@ -54,7 +54,7 @@ var uses_pointer: bool:
 ## for a running service to say.
 var needs_calibration: bool:
 	get:
-		return enabled and _configured().needs_calibration()
+		return enabled and _session.needs_calibration()
 ## The latest answer, in the window's pixels. It is empty while there is no service.
 var focus := {}
 ## What is looked at, and which part of it.
@@ -86,6 +86,7 @@ func _enter_tree() -> void:
 	process_mode = PROCESS_MODE_ALWAYS  # a pause menu needs the gaze most
 	process_priority = 1000  # after the game has moved
 	_session = Session.new(self)
+	_session.configuring.connect(_configure)
 	_session.answered.connect(_show)
 	_session.happened.connect(_deliver)
 	_session.calibration.ended.connect(calibration_ended.emit)
@@ -99,12 +100,16 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	if enabled:
-		_configured().advance()
-	else:
+	if not enabled:
 		_session.stop()
+	elif _session.is_idle() and condition == "ready":
+		return
+	else:
+		_session.advance()
 	var before := condition
 	condition = _session.condition() if enabled else "off"
+	if condition == "ready" and before == "ready":
+		return
 	status = _session.status() if enabled else ""
 	_notice.tell(condition, status if draws_feedback else "", uses_pointer)
 	if condition != before:
@@ -154,7 +159,7 @@ func _set_resting(value: bool) -> void:
 		resting_changed.emit(value)
 
 
-func _configured() -> Session:
+func _configure() -> void:
 	_session.link.url = url
 	_session.link.token = token if token else _session.link.token
 	_session.link.starts_service = starts_service
@@ -163,7 +168,6 @@ func _configured() -> Session:
 	_session.dwell = dwell
 	_session.markers = markers
 	_session.resting = resting
-	return _session
 
 
 func _show(answer: Dictionary) -> void:

@@ -9,7 +9,7 @@ const NAMES := {Vector2.LEFT: "left", Vector2.RIGHT: "right", Vector2.UP: "up", 
 const SLIDER_STEPS := 10
 const PAGE_SHARE := 0.5  # of what shows, in one step of scrolling
 const REPEAT := 1.0  # seconds
-const SCROLL_BUTTON := 48.0
+const SCROLL_BUTTON := 64.0
 const DARK := Color("0a0c12")
 const DIM := Color("787e8a")
 

@@ -1,6 +1,8 @@
 extends RefCounted
 ## What a node inherits from its ancestors during one scan, by the rules of Godot's renderer and of its input.
 
+enum Change { NONE, MOVED, OTHER }
+
 const Item := preload("item.gd")
 const Shape := preload("shape.gd")
 const Target := preload("target.gd")
@@ -25,13 +27,6 @@ var is_pinned := false
 ## Its one shape, if it has just one.
 var shape: Shape
 
-## The node's own state at the scan, for the tracker.
-var was_visible: bool
-var was_alpha: float
-var was_z: int
-var was_at: Transform2D
-var was_rect: Rect2
-
 var _rank: float  # its number in the tree's order
 var _layer := 0
 var _sublayer := 0
@@ -40,6 +35,15 @@ var _z := 0
 var _branch: Array  # what orders it before its rank does; empty outside the canvas
 var _first_control := -1.0  # the rank of the topmost control above it
 var _y_sort: Array  # if its children are y-sorted: the start of their branch, and its transform in that sort
+
+# The node's own state when it was last read.
+var _was_visible: bool
+var _was_alpha: float
+var _was_z: int
+var _was_at: Transform2D
+var _was_rect: Rect2
+var _control: Control  # the node again, if it is of one of the two commonest kinds
+var _sprite: Sprite2D
 
 
 ## Start the scene of a viewport.
@@ -85,12 +89,41 @@ func follow(above: Item, parent: Node, node: Node, rank: float) -> void:
 
 
 func remember() -> void:
-	was_visible = canvas_item.is_visible_in_tree()
-	was_alpha = canvas_item.modulate.a
-	was_z = canvas_item.z_index
+	_was_visible = canvas_item.is_visible_in_tree()
+	_was_alpha = canvas_item.modulate.a
+	_was_z = canvas_item.z_index
+	_control = canvas_item as Control
+	_sprite = canvas_item as Sprite2D
 	if shape or is_pinned:
-		was_at = canvas_item.get_global_transform_with_canvas()
-		was_rect = Extent.rect(canvas_item)
+		_was_at = canvas_item.get_global_transform_with_canvas()
+		_was_rect = Extent.rect(canvas_item)
+
+
+## Put the shape where the node is now, if no more than that has changed since `remember`.
+func catch_up() -> Change:
+	if canvas_item.is_visible_in_tree() != _was_visible or canvas_item.get_modulate().a != _was_alpha:
+		return Change.OTHER
+	if canvas_item.get_z_index() != _was_z:
+		return Change.OTHER
+	if not (shape or is_pinned):
+		return Change.NONE
+	var at := canvas_item.get_global_transform_with_canvas()
+	var rect: Rect2
+	if _control:
+		rect = Rect2(Vector2.ZERO, _control.get_size())
+	else:
+		rect = _sprite.get_rect() if _sprite and _sprite.get_texture() else Extent.rect(canvas_item)
+	if at == _was_at and rect == _was_rect:
+		return Change.NONE
+	if is_pinned:
+		return Change.OTHER
+	_was_at = at
+	_was_rect = rect
+	if _control or _sprite:
+		shape.fit_rect(view.place * at, rect, clip)
+	else:
+		Extent.fit(shape, canvas_item, view.place * at, clip)
+	return Change.MOVED
 
 
 func order() -> Array:

@@ -30,11 +30,8 @@ static func is_picture(item: CanvasItem) -> bool:
 func opacity(item: CanvasItem) -> float:
 	if item.material or item.use_parent_material or item.clip_children == CanvasItem.CLIP_CHILDREN_ONLY:
 		return 0.0  # a shader or a blend mode may show anything
-	if item is ColorRect:
+	if item is ColorRect or (item is Polygon2D and _is_filled(item)):
 		return item.color.a
-	if item is Polygon2D:
-		var is_solid: bool = not item.texture or _opaque_parts(item.texture, WHOLE) == [WHOLE]
-		return item.color.a if is_solid and not item.invert_enabled else 0.0
 	if is_picture(item):
 		return 1.0 if Extent.texture(item) else 0.0
 	if item is SubViewportContainer:
@@ -93,6 +90,12 @@ static func _background(item: CanvasItem) -> StyleBox:
 	if item is Label or item is RichTextLabel or item is TextEdit:
 		return item.get_theme_stylebox(&"normal")
 	return null
+
+
+func _is_filled(polygon: Polygon2D) -> bool:
+	return not (
+		polygon.invert_enabled or (polygon.texture and _opaque_parts(polygon.texture, WHOLE) != [WHOLE])
+	)
 
 
 func _opacity_of_style(style: StyleBox) -> float:

@@ -10,7 +10,10 @@ const Target := preload("target.gd")
 const Targets := preload("targets.gd")
 const Tracker := preload("tracker.gd")
 const Watched := preload("watched.gd")
-const RESCAN_MS := 1000  # for the changes that the tracker does not notice
+## Scans also come by the clock, for the changes that the tracker does not notice. Those tend to follow
+## others, as at the end of a fade, so the wait starts short and doubles.
+const FIRST_WAIT_MS := 250
+const LONGEST_WAIT_MS := 2000
 const MOST_EDGES := 20_000  # the service's limit
 const CROWDED := "More is on the screen than the service takes, so this and others at the back are left out."
 
@@ -24,6 +27,7 @@ var _paint := Paint.new()
 var _stack := Stack.new()
 var _tracker: Tracker  # null if a scan is due
 var _scanned_at := 0
+var _wait_ms := FIRST_WAIT_MS
 var _scanned_with := []
 var _rows: Variant  # the shapes that the service has
 var _shown := {}  # and their targets by key
@@ -50,13 +54,16 @@ func outdate() -> void:
 	_tracker = null
 
 
-## The fields of a frame that bring the service up to date.
-func changes() -> Dictionary:
+## The fields of a frame that bring the service up to date. `candidates` are those of its last answer.
+func changes(candidates := []) -> Dictionary:
 	var fields := {}
 	var faults := {}
-	var is_due := not _tracker or Time.get_ticks_msec() > _scanned_at + RESCAN_MS
-	is_due = is_due or _circumstances() != _scanned_with or not _tracker.follow(targets, faults)
+	var has_changed := not (
+		_tracker and _circumstances() == _scanned_with and _tracker.follow(targets, faults)
+	)
+	var is_due := has_changed or Time.get_ticks_msec() > _scanned_at + _wait_ms
 	if is_due:
+		_wait_ms = FIRST_WAIT_MS if has_changed else mini(2 * _wait_ms, LONGEST_WAIT_MS)
 		_scan(false)
 	if is_due or _tracker.has_moved:
 		var rows := []
@@ -66,7 +73,7 @@ func changes() -> Dictionary:
 		if rows != _rows:
 			fields.shapes = rows
 			_rows = rows
-	var objects := targets.tell(_shown)
+	var objects := targets.tell(_shown) if is_due else targets.update(_shown, candidates)
 	if objects:
 		fields.objects = objects
 	_report_all(faults)

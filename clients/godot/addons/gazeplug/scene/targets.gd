@@ -55,24 +55,23 @@ func told() -> Array:
 
 ## The rows of "objects" that bring the service up to `shown`, which has the targets by key.
 func tell(shown: Dictionary) -> Array:
-	var rows := []
-	var kept := 0
-	for key: String in shown:
-		var target: Target = shown[key]
-		var before: Target = _told.get(key)
-		kept += 1 if before else 0
-		if before == target and target.enabled and not (target.told or target.node.get_meta_list()):
-			continue
-		var settings := target.settings()
-		if before != target or settings != target.told:
-			target.told = settings
-			rows.append([key, settings.merged({"name": target.title()})])
-	if kept < _told.size():
-		for key: String in _told:
-			if key not in shown:
-				rows.append([key, null])
+	var rows := _changed(shown, shown.keys())
+	for key: String in _told:
+		if key not in shown:
+			rows.append([key, null])
 	_told = shown
 	return rows
+
+
+## The same, but while the targets stay the same only the settings of the service's `candidates` are read.
+func update(shown: Dictionary, candidates: Array) -> Array:
+	if shown != _told:
+		return tell(shown)
+	var keys := []
+	for row: Array in candidates:
+		if row[0] in shown:
+			keys.append(row[0])
+	return _changed(shown, keys)
 
 
 ## Call it before a scan. It drops the parts that are out of sight, since a list may go through any number.
@@ -91,6 +90,20 @@ func remove(node: Node) -> void:
 	if node in _wholes:
 		_taken.erase(_wholes[node].key)
 		_wholes.erase(node)
+
+
+func _changed(shown: Dictionary, keys: Array) -> Array:
+	var rows := []
+	for key: String in keys:
+		var target: Target = shown[key]
+		var is_known: bool = _told.get(key) == target
+		if is_known and target.enabled and not (target.told or target.node.get_meta_list()):
+			continue
+		var settings := target.settings()
+		if not is_known or settings != target.told:
+			target.told = settings
+			rows.append([key, settings.merged({"name": target.title()})])
+	return rows
 
 
 func _unused(key: String) -> String:

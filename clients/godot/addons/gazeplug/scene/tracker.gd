@@ -2,7 +2,6 @@ extends RefCounted
 ## Keeps a scan's shapes where their nodes are. Most of the time nodes only move, and following them costs
 ## far less than another scan. It also notices the usual changes that do need one.
 
-const Extent := preload("extent.gd")
 const Item := preload("item.gd")
 const Items := preload("items.gd")
 const Space := preload("space.gd")
@@ -53,27 +52,10 @@ func follow(targets: Targets, faults: Dictionary) -> bool:
 			return false
 	has_moved = not _spaces.is_empty()
 	for item in _flat:
-		var node := item.canvas_item
-		if node.is_visible_in_tree() != item.was_visible or node.modulate.a != item.was_alpha:
+		var change := item.catch_up()
+		if change == Item.Change.OTHER:
 			return false
-		if node.z_index != item.was_z:
-			return false
-		if not (item.shape or item.is_pinned):
-			continue
-		var place := node.get_global_transform_with_canvas()
-		var control := node as Control
-		var rect := Rect2(Vector2.ZERO, control.size) if control else Extent.rect(node)
-		if place == item.was_at and rect == item.was_rect:
-			continue
-		if item.is_pinned:
-			return false
-		has_moved = true
-		item.was_at = place
-		item.was_rect = rect
-		if control:
-			item.shape.fit_rect(item.view.place * place, rect, item.clip)
-		else:
-			Extent.fit(item.shape, node, item.view.place * place, item.clip)
+		has_moved = has_moved or change == Item.Change.MOVED
 	for space in _spaces:
 		space.update(targets, faults)
 	return true

@@ -37,7 +37,7 @@ func nodes(thorough: bool, faults: Dictionary) -> Array[Node]:
 		_unmeasured = _sprites.keys()
 	for count in _unmeasured.size() if thorough else mini(_unmeasured.size(), MEASURED):
 		var sprite: Variant = _unmeasured.pop_back()
-		if is_instance_valid(sprite) and sprite in _sprites:
+		if is_instance_valid(sprite) and sprite in _sprites and not sprite.is_in_group(&"gaze"):
 			_measure(sprite)
 	for node in _tree.get_nodes_in_group(&"gaze") + _tree.get_nodes_in_group(&"gaze_blocker"):
 		node.add_to_group(VISITED)

@@ -10,8 +10,9 @@ const FIND_AGAIN_MS := 20_000
 const FINDS := 3  # so that a player who never looks at the dot is left in peace
 
 var is_running := false
+## "full" or "recentre" while one waits to begin.
+var wanted := ""
 
-var _wanted := ""
 var _wanted_at := 0
 var _seq := -1  # of the frame that asked for it
 var _find_at := -1
@@ -19,19 +20,17 @@ var _finds := 0
 
 
 func request(full: bool) -> void:
-	_wanted = "full" if full else "recentre"
+	wanted = "full" if full else "recentre"
 	_wanted_at = Time.get_ticks_msec()
 
 
-## Call it in each frame. A window that is not in front must wait, since the player would not see the dot.
+## Call it while one is wanted. A window that is not in front must wait, since its dot would not be seen.
 func advance(link: Link, is_active: bool) -> void:
-	if not _wanted:
-		return
 	if link.condition == "connected":
 		if not link.is_waiting and is_active:
 			is_running = true
-			_seq = link.send_frame({"calibrate": _wanted})
-			_wanted = ""
+			_seq = link.send_frame({"calibrate": wanted})
+			wanted = ""
 	elif link.condition != "connecting" and not link.is_asking:
 		if Time.get_ticks_msec() > _wanted_at + PATIENCE_MS:
 			end(false, link.status)
@@ -39,10 +38,10 @@ func advance(link: Link, is_active: bool) -> void:
 
 ## Take in an answer or an error. A calibration that has ended is taken out of it.
 func hear(message: Dictionary) -> void:
-	var step: Dictionary = message.get("calibration", {})
 	if message.has("error") and message.get("seq") == _seq:
 		end(false, message.error)
-	elif step.get("phase") in ["done", "failed"]:
+	elif message.has("calibration") and message.calibration.phase in ["done", "failed"]:
+		var step: Dictionary = message.calibration
 		message.erase("calibration")
 		if is_running:
 			is_running = false
@@ -58,9 +57,9 @@ func cancel(link: Link) -> void:
 
 
 func end(succeeded: bool, message: String) -> void:
-	if is_running or _wanted:
+	if is_running or wanted:
 		is_running = false
-		_wanted = ""
+		wanted = ""
 		ended.emit(succeeded, message)
 
 
@@ -69,7 +68,7 @@ func _find_window(condition: String) -> void:
 	var now := Time.get_ticks_msec()
 	if condition == "ready":
 		_finds = 0
-	if condition != "place unknown" or _wanted or is_running:
+	if condition != "place unknown" or wanted or is_running:
 		_find_at = -1
 	elif _find_at < 0:
 		_find_at = now + (FIND_AGAIN_MS if _finds else FIND_AFTER_MS)

@@ -153,7 +153,8 @@ func _hear(message: Variant) -> void:
 	else:
 		if message.get("seq") != null:
 			is_waiting = false
-			_set_condition("connected")
+			if condition != "connected":
+				_set_condition("connected")
 		heard.emit(message)
 
 

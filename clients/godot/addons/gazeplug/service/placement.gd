@@ -12,6 +12,7 @@ var system := DisplayServer.get_name()
 var needs_focus := true
 
 var _root: Window
+var _is_web := OS.has_feature("web")
 var _fields := {}
 var _measured_at := -REFRESH_MS
 var _measured_in: Rect2i
@@ -81,24 +82,24 @@ func _measure(window: Rect2i) -> void:
 	if system in FROM_PRIMARY:
 		primary = DisplayServer.screen_get_position(DisplayServer.get_primary_screen())
 	_fields = describe(system, window, monitor, primary)
-	if OS.has_feature("web"):
+	if _is_web:
 		_is_minimised = JavaScriptBridge.get_interface("document").hidden
 	else:
 		_is_minimised = _root.mode == Window.MODE_MINIMIZED
 
 
 func _has_focus() -> bool:
-	if OS.has_feature("web"):  # a page in a frame has no focus until it is clicked
+	if _is_web:  # a page in a frame has no focus until it is clicked
 		var has_focus: bool = JavaScriptBridge.get_interface("document").hasFocus()
 		var is_framed: bool = JavaScriptBridge.get_interface("window").top.length > 0
 		_page_had_focus = _page_had_focus or has_focus
 		return has_focus or (is_framed and not _page_had_focus)
 	if system == "Wayland":  # there a window counts as focused only under the pointer
 		return _app_has_focus
-	for id in DisplayServer.get_window_list():
-		if DisplayServer.window_is_focused(id):
-			return true
-	return false
+	return (
+		DisplayServer.window_is_focused()
+		or Array(DisplayServer.get_window_list()).any(DisplayServer.window_is_focused)
+	)
 
 
 static func _numbers(rect: Rect2i, origin: Vector2i) -> Array:

@@ -5,6 +5,8 @@ extends RefCounted
 signal answered(answer: Dictionary)
 ## `target` is null if the event names nothing that could be pressed. `point` is where a press lands.
 signal happened(kind: String, target: Target, point: Variant)
+## The settings are about to be read.
+signal configuring
 ## The scene is about to be read.
 signal scanning
 
@@ -30,7 +32,7 @@ var resting: bool
 
 var _answer := {}
 var _told := {}  # the fields that the service has
-var _sent_at := -PERIOD_MS
+var _due_at := 0  # the time for the next frame
 var _scanned_at := -STALE_MS
 var _is_overtaken := false  # whether a click or a cut has come since the frame that is under way
 
@@ -47,13 +49,20 @@ func _init(overlay: Node) -> void:
 
 ## Call it in each frame.
 func advance() -> void:
+	if not link.is_welcomed:
+		configuring.emit()
 	link.poll(placement.fields)
 	if _answer and link.condition == "not responding":
 		_show({})
-	calibration.advance(link, _told.get("active", false))
-	if link.is_welcomed and not link.is_waiting:
-		if _answer.get("markers") or calibration.is_running or Time.get_ticks_msec() >= _sent_at + PERIOD_MS:
-			_send_frame()
+	if calibration.wanted:
+		calibration.advance(link, _told.get("active", false))
+	if link.is_welcomed and not link.is_waiting and _is_frame_due():
+		_send_frame()
+
+
+## Whether no answer is awaited and no frame is due, so that `advance` can be left out.
+func is_idle() -> bool:
+	return not (link.is_waiting or _is_frame_due())
 
 
 func stop() -> void:
@@ -73,6 +82,7 @@ func status() -> String:
 
 func needs_calibration() -> bool:
 	if not OS.has_feature("web"):  # a browser's sockets stand still while a script runs
+		configuring.emit()
 		link.wait(placement.fields, FIRST_ANSWER_MS)
 	return welcome.get("needs_calibration", false)
 
@@ -99,18 +109,26 @@ func by_node(rows: Array) -> Dictionary:
 	return sums
 
 
+func _is_frame_due() -> bool:
+	return Time.get_ticks_msec() >= _due_at or calibration.is_running
+
+
 func _send_frame() -> void:
-	_sent_at = Time.get_ticks_msec()
+	configuring.emit()
+	var now := Time.get_ticks_msec()
+	_due_at = now + PERIOD_MS
 	_is_overtaken = false
-	var fields := _changed(placement.fields())
 	var is_active := placement.is_active()
 	var seconds: Variant = dwell if is_finite(dwell) else "never"
-	fields.merge(_changed({"active": is_active, "dwell": seconds, "markers": markers, "resting": resting}))
-	var is_due: bool = _answer.get("wants_shapes", true) or _sent_at > _scanned_at + STALE_MS
+	var state := {"active": is_active, "dwell": seconds, "markers": markers, "resting": resting}
+	state.merge(placement.fields())
+	var fields := {} if state == _told else _changed(state)
+	_told = state
+	var is_due: bool = _answer.get("wants_shapes", true) or now > _scanned_at + STALE_MS
 	if is_active and (is_due or fields.has("active")):
-		_scanned_at = _sent_at
+		_scanned_at = now
 		scanning.emit()
-		fields.merge(scene.changes())
+		fields.merge(scene.changes(_answer.get("candidates", [])))
 	if welcome.pointer:
 		fields.pointer = placement.pointer()
 	link.send_frame(fields)
@@ -121,7 +139,6 @@ func _changed(fields: Dictionary) -> Dictionary:
 	for name: String in fields:
 		if not (typeof(_told.get(name)) == typeof(fields[name]) and _told[name] == fields[name]):
 			changed[name] = fields[name]
-	_told.merge(changed, true)
 	return changed
 
 
@@ -148,8 +165,10 @@ func _on_heard(message: Dictionary) -> void:
 	if message.has("warning"):
 		push_warning("gazeplug: " + message.warning)
 	_told.resting = message.resting  # a dwell on a rest button switches it, even one that did not land
+	if message.markers:
+		_due_at = 0
 	_show(message)
-	var is_timely := link.waited_ms() < LATE_MS and not _is_overtaken
+	var is_timely: bool = message.events and link.waited_ms() < LATE_MS and not _is_overtaken
 	for event: Dictionary in message.events:
 		_check(event, is_timely)
 
