@@ -212,6 +212,7 @@ func shown_through_a_2d_camera() -> void:
 	var camera := add(Camera2D.new(), _scene)
 	camera.position = Vector2(5000, 3000)
 	camera.zoom = Vector2(2, 2)
+	camera.make_current.call_deferred()  # Godot may miss it in a frame in which nodes were freed
 	var sprite := mark(_sprite(_scene), "subject")
 	sprite.position = camera.position + (PLACE.get_center() - SCREEN.get_center()) / 2
 	sprite.scale /= 2
