@@ -130,7 +130,7 @@ class GazeHook:
         self._timings: deque[Timestamps] = deque(maxlen=FRAMES)
         self._revision = -1
         self._cursor = 0
-        self._gate = Gate(0, -math.inf)
+        self._gate = Gate(0, -math.inf, self._screen)
         self._arrived: list[SceneView] = []
         self._focus = Focus(-math.inf)
         self._layout: Layout | None = None
@@ -191,7 +191,7 @@ class GazeHook:
 
         # Record.
         if recorder and layout:
-            kept, samples = self._gate.admit(focus, samples, self._cursor)
+            kept, samples = self._gate.admit(focus, samples, self._cursor, self._screen)
             recorder.add(kept, layout, samples, views)
 
         view = self._pipeline.view
@@ -287,7 +287,8 @@ class GazeHook:
             )
         if recorder := self._recording():
             raise InputError(f"This hook is already recording to {recorder.path}. Close that first.")
-        self._gate = Gate(self._source.read(self._cursor)[1] if self._source else 0, self._focus.time)
+        cursor = self._source.read(self._cursor)[1] if self._source else 0
+        self._gate = Gate(cursor, self._focus.time, self._screen)
         self._recorder = Recorder(path, participant=participant, tracker=self._tracker(), frames=frames)
         self._open().schedule.restart()
         return self._recorder

@@ -76,6 +76,7 @@ class Screen:
     Attributes:
         calibrated: the size and distance at which the source's accuracy was measured. The hook sets it.
         needs_focus: set it to False for a game that sits beside other programs, so that it stays `active`.
+        interruptions: how often the window was said to be out of sight, which may be between two frames.
 
     Until it is placed, the frame is taken to fill the monitor.
     """
@@ -92,6 +93,7 @@ class Screen:
         self._assumed = monitor or (Monitor.saved() if px_per_degree is None else None) or Monitor()
         self._active = True
         self.needs_focus = True
+        self.interruptions = 0
         self._pointer: Pointer | None = None
         self._placed: tuple[Rect, Rect, Point | None] | None = None
         self._latest: tuple[object, Layout] | None = None
@@ -102,11 +104,15 @@ class Screen:
 
         A screen that follows a window knows that. On any other, set it.
         """
-        return self._active
+        return self._active and self._is_in_front()
 
     @active.setter
     def active(self, active: bool) -> None:
         self._active = active
+        self.interruptions += not active
+
+    def _is_in_front(self) -> bool:
+        return True
 
     @property
     def monitor(self) -> Monitor:

@@ -56,19 +56,14 @@ class WindowScreen(Screen, ABC):
         """
         raise InputError(f"{type(self).__name__} cannot lend its window. Step a gp.Calibration in your loop.")
 
-    @property
-    def active(self) -> bool:
+    def _is_in_front(self) -> bool:
         """Without a window manager no window gets the focus, so only losing it counts."""
         if (now := perf_counter()) - self._state_asked >= _ASK_EVERY:
             self._state_asked = now
             self._state = self.state()
             self._had_focus = self._had_focus or self._state.focused
         is_behind = self.needs_focus and self._had_focus and not self._state.focused
-        return self._active and self._state.shown and not is_behind
-
-    @active.setter
-    def active(self, active: bool) -> None:
-        self._active = active
+        return self._state.shown and not is_behind
 
     def canvas(self) -> Canvas:
         """A new canvas that covers the window."""

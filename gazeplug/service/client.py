@@ -11,7 +11,7 @@ from gazeplug.core.errors import ContextError, InputError
 from gazeplug.core.focus import Focus
 from gazeplug.core.objects import numbers
 from gazeplug.core.samples import Sample
-from gazeplug.service import answers
+from gazeplug.service import answers, placement
 from gazeplug.service.answers import Condition, Message
 from gazeplug.service.descriptions import Descriptions, TooMuch
 from gazeplug.service.placement import Placement
@@ -20,7 +20,6 @@ from gazeplug.service.tracker import SharedTracker
 
 PROTOCOL = 1
 _SETTINGS = "dwell", "certainty", "markers", "method", "resting"
-_PLACE = {"size", "window", "monitor", "placed"}
 _THUMBNAIL_LASTS = 0.25  # seconds, after which it no longer fits the shapes
 _STALLED = 0.5  # seconds without a frame, after which another client gets the look
 _ABANDONED = 2.0  # and after which this one's calibration ends
@@ -113,11 +112,13 @@ class Client:
         """The focus now, for the latest frame."""
         answer: Message = {"seq": self.seq}
         self.seq = None
+        if perf_counter() - self._answered > _STALLED:  # it was paused, and another game may have been played
+            self._placement.screen.interruptions += 1
         self._answered = perf_counter()
         if self._calibration:
             answer["calibration"] = self._step_calibration(self._calibration)
         focus = self._update()
-        self._descriptions.update(focus)
+        focus = self._descriptions.update(focus)
         condition = self._condition(focus)
         answer |= answers.of_focus(focus, self._hook.view)
         answer |= {
@@ -176,7 +177,7 @@ class Client:
             "calibrate": self._calibrate,
         }
         actions: list[Callable[[], object]] = []
-        if message.keys() & _PLACE:
+        if message.keys() & placement.FIELDS:
             actions.append(lambda: self._placement.take(message))
         if "shapes" in message or "rects" in message:
             actions.append(
@@ -184,7 +185,7 @@ class Client:
             )
         actions += [partial(self._set, name, message[name]) for name in _SETTINGS if name in message]
         actions += [partial(command, message[name]) for name, command in commands.items() if name in message]
-        known = {"seq", "protocol", "token", "shapes", "rects", *_PLACE, *_SETTINGS, *commands}
+        known = {"seq", "protocol", "token", "shapes", "rects", *placement.FIELDS, *_SETTINGS, *commands}
         return actions + [partial(_refuse_field, name) for name in message.keys() - known]
 
     def _set(self, name: str, value: object) -> None:

@@ -1,6 +1,7 @@
 """What a client has said of its objects."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from gazeplug.core.errors import InputError
@@ -25,6 +26,7 @@ class Descriptions:
         self._recorder = recorder
         self._properties: set[str] = set()
         self._rest_buttons: dict[object, RestButton] = {}
+        self._refused: set[object] = set()
 
     def take(self, rows: Any) -> None:
         """An object whose settings are not valid never fires. That raises, once the others have theirs."""
@@ -42,9 +44,14 @@ class Descriptions:
         if faults:
             raise BadObjects(faults)
 
-    def update(self, focus: Focus) -> None:
+    def update(self, focus: Focus) -> Focus:
+        """Work the rest buttons. Gives `focus` without blinks on objects whose settings were refused."""
         for button in self._rest_buttons.values():
             button.update(focus)
+        events = tuple(
+            each for each in focus.events if each.kind != "blink" or each.target not in self._refused
+        )
+        return focus if events == focus.events else replace(focus, events=events)
 
     def _describe(self, key: str | int | None, settings: Any) -> None:
         objects = self._hook.objects
@@ -53,6 +60,7 @@ class Descriptions:
             objects.update(key, **settings)
             return
         self._rest_buttons.pop(key, None)
+        self._refused.discard(key)
         if settings is None:
             objects.remove(key)
             return
@@ -66,10 +74,10 @@ class Descriptions:
             raise InputError(f"Its name must be a string of up to {MAX_KEY} letters.")
         if settings.get("dwell") == "never":
             settings["dwell"] = math.inf
-        if settings.pop("rests", False):
+        rests = settings.pop("rests", False)
+        objects.add(key, **settings)
+        if rests and settings.get("dwell") != math.inf:
             self._rest_buttons[key] = RestButton(self._hook, key)
-        else:
-            objects.add(key, **settings)
         if name and self._recorder:
             self._recorder.name(objects.id_of(key), name)
 
@@ -83,5 +91,6 @@ class Descriptions:
     def _disable(self, key: object) -> None:
         try:
             self._hook.objects.add(checked_key(key), dwell=math.inf)
+            self._refused.add(key)
         except InputError:
             return  # no shape can have such a key either

@@ -7,6 +7,7 @@ from gazeplug.core.errors import InputError, pair
 from gazeplug.core.samples import Point, Sample
 from gazeplug.core.screen import Layout, Rect, Screen
 
+FIELDS = {"size", "window", "monitor", "placed"}
 _FARTHEST = 1e6  # desktop units
 
 
@@ -24,11 +25,12 @@ class Placement:
         self._window: Rect | None = None
         self._monitor: Rect | None = None
         self._sure = True
+        self._has_strayed = False
         self._found: Point | None = None  # how far the window really is from where the client guesses it
 
     @property
     def is_known(self) -> bool:
-        return self._sure or self._found is not None
+        return not self._has_strayed and (self._sure or self._found is not None)
 
     @property
     def is_guessed(self) -> bool:
@@ -40,18 +42,23 @@ class Placement:
         return self.screen.layout(self.size)
 
     def take(self, message: Mapping[str, Any]) -> None:
-        """Apply a message's `size`, `window`, `monitor` and `placed`. If one is bad, the place is unknown."""
-        sure, self._sure = message.get("placed", self._sure), False
+        """Apply a message's `FIELDS`. They belong together, so if one is bad, none is applied."""
+        if self._window and "window" in message:
+            self._has_strayed = True  # it has moved, and only a good message says where to
+        sure = message.get("placed", self._sure)
         if type(sure) is not bool:
             raise InputError("placed must be true or false.")
         size = _size(message["size"]) if "size" in message else self.size
         window = _rect("window", message["window"]) if "window" in message else self._window
-        monitor = (
-            _rect("monitor", message["monitor"]) if message.get("monitor") is not None else self._monitor
-        )
+        monitor = self._monitor if message.get("monitor") is None else _rect("monitor", message["monitor"])
+
         if sure or (window, monitor) != (self._window, self._monitor):
             self._found = None
-        self.size, self._window, self._monitor, self._sure = size, window, monitor, sure
+        self.size = size
+        self._window = window
+        self._monitor = monitor
+        self._sure = sure
+        self._has_strayed = self._has_strayed and "window" not in message
         self._place()
 
     def point_at(self, pointer: object) -> None:

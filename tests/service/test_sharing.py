@@ -159,11 +159,28 @@ def test_a_cover_hides_ids_and_a_window_keeps_its_monitor_and_a_wild_one_is_refu
         assert moved["raw"][0] == pytest.approx(660, abs=25)
         assert "window" in client.frame(window=[1e308, 0, 1e308, 9])["error"]
         assert client.frame()["condition"] == "place unknown"
+        assert client.frame(window=[0, 0, 1920, 1080])["condition"] == "ready"
 
 
 def test_a_tracker_that_is_silent_has_a_sentence():
     with serving("--source", Eye().source) as service, Client(service) as client:
         assert client.until(lambda answer: answer["status"])["condition"] == "no eye"
+
+
+def test_a_paused_client_s_recording_has_no_gaze_from_the_pause(tmp_path):
+    with (
+        Eye() as eye,
+        serving("--source", eye.source, "--record", tmp_path) as service,
+        Client(service) as client,
+    ):
+        client.play(0.5, rects=DOOR)
+        eye.at = 0.9, 0.9
+        time.sleep(0.8)
+        eye.at = 0.5, 0.5
+        time.sleep(0.2)
+        client.play(0.5)
+    with gp.Recording(tmp_path / "play.gaze") as recording:
+        assert len(recording.gaze) > 20 and np.nanmax(recording.gaze.x) < 1100
 
 
 def test_a_rest_button_stops_all_other_presses_until_it_is_pressed_again(service, eye):
@@ -194,7 +211,7 @@ def test_recordings_hold_only_an_active_client_s_gaze_and_a_report_adds_up_objec
     assert set(objects.filter(objects["looked_s"] > 0)["name"]) == {"Way out"}
     assert cli("report", tmp_path, "-o", tmp_path / "r.html").status == 0
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert page.count("Way out</td>") == page.count("#advert</td>") == 1
+    assert page.count('Way out <span class="aside">#exit</span></td>') == page.count("#advert</td>") == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGHUP")
