@@ -55,7 +55,8 @@ class Round:
         self._place = doubt.look.place
         self.heard = self._heard_before = doubt.look.heard
         # The hook asks only where the calibration is in doubt, so its chances are tempered.
-        weights = {id: each**p.asking_temper * self.heard.get(id, 1.0) for id, each in doubt.chances.items()}
+        chances = doubt.chances | doubt.early
+        weights = {id: each**p.asking_temper * self.heard.get(id, 1.0) for id, each in chances.items()}
         ranked = sorted(weights, key=lambda id: -weights[id])[: len(COLOURS)]
         self.ids = [id for id in ranked if weights[id] > _UNLIKELY * weights[ranked[0]]]
         self._serials = [now.objects.serial_of(id) for id in self.ids]

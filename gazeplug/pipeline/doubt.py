@@ -1,6 +1,7 @@
 """A steady look that will press nothing as things stand: what it may mean, and whether to ask."""
 
 import heapq
+import math
 from typing import NamedTuple
 
 from gazeplug.core.samples import Point
@@ -26,12 +27,14 @@ class Doubt(NamedTuple):
     """
     Attributes:
         chances: of the objects that a round could choose.
+        early: those of objects whose dwell time is still far off. The player may mean one of these.
         overdue: seconds since the look has lasted for the likeliest one's dwell time.
         pressed: whether the look has pressed something already.
     """
 
     look: Look
     chances: dict[int, float]
+    early: dict[int, float]
     overdue: float
     pressed: bool
 
@@ -77,13 +80,13 @@ def doubt_of(
     chances = contenders(now.view, objects, now.belief.posterior.on, least=1e-4)
     settings = {id: gate.settings(id, now.objects) for id in chances}
     overdue = {id: look.overdue(id, each) for id, each in settings.items() if gate.allows(each)}
+    overdue.pop(pressed or 0, None)
     # A round must not choose an object before its dwell time.
-    chances = {
-        id: chances[id] for id, late in overdue.items() if id != pressed and late + p.earliest_answer >= 0
-    }
-    if not any(_is_in_reach(id, now) for id in heapq.nlargest(2, chances, chances.__getitem__)):
+    due = {id: chances[id] for id, late in overdue.items() if late + p.earliest_answer >= 0}
+    if not any(_is_in_reach(id, now) for id in heapq.nlargest(2, due, due.__getitem__)):
         return None
-    return Doubt(look, chances, overdue[max(chances, key=chances.__getitem__)], pressed is not None)
+    early = {id: chances[id] for id, late in overdue.items() if id not in due and late > -math.inf}
+    return Doubt(look, due, early, overdue[max(due, key=due.__getitem__)], pressed is not None)
 
 
 def _is_in_reach(id: int, now: Moment) -> bool:

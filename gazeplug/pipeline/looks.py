@@ -14,6 +14,7 @@ GLANCE = 0.25
 STILL = 0.9
 """Degrees within which an eye at rest stays."""
 _DEVIATIONS = 2.5  # of the tracker's noise, by which a look reaches further
+_AFTER_A_PRESS = 1.3  # times as far; a used-up look may last long, and wander must not end it
 _ARRIVED = 0.1  # an object whose chance leaps from nothing to this has appeared
 _CREEP = 1.0  # seconds in which a look's place follows the gaze, so that slow wander does not end it
 _RETURN = 1.0  # seconds within which an eye that has followed a marker is back
@@ -45,7 +46,7 @@ class Look:
         steady: the same since the last press or round of markers.
         press: the latest that it made.
         led: whether a marker brought the eye here, so that it means nothing by staying.
-        arrivals: the objects that appeared under it.
+        arrivals: the objects that appeared under it, since any switch.
         unsure: whether it has had its `unsure` event.
         rounds, ignored: how often the hook has asked, and how often the eye did not move.
         heard: the likelihood that those rounds gave each object.
@@ -72,10 +73,10 @@ class Look:
         return self.press.object if self.press else None
 
     def settings_for(self, id: int, settings: Settings) -> Settings:
-        """A switch waits for no time. An object that appeared under a resting eye needs twice its own."""
-        if self.switched and not settings.never:
-            return settings._replace(dwell=0.0)
-        return settings._replace(dwell=2 * settings.dwell) if id in self.arrivals else settings
+        """What appeared under a resting eye needs twice its time. For the rest, a switch needs none."""
+        if id in self.arrivals:
+            return settings._replace(dwell=2 * settings.dwell)
+        return settings._replace(dwell=0.0) if self.switched and not settings.never else settings
 
     def overdue(self, id: int, settings: Settings) -> float:
         """Seconds since this look has lasted for an object's dwell time."""
@@ -84,6 +85,7 @@ class Look:
     def switch(self) -> None:
         """The player has said that they mean this look, so what it did before does not count."""
         self.switched = _SWITCH_LASTS
+        self.arrivals.clear()
         self.press = None
         self.led = self.unsure = False
         self.rounds = 0
@@ -172,13 +174,18 @@ class Looks:
             self._left.append(Look(place, press=press, led=True, grace=_RETURN))
         self.present = Look((math.inf, math.inf))
 
+    def cancel_switch(self) -> None:
+        for look in (self.present, *self._left):
+            look.switched = 0.0
+
     def at(self, place: Point) -> Look:
         """The look that was at `place`: the present one, or one that the eye has just left."""
         return min((self.present, *self._left), key=lambda look: math.dist(look.place, place))
 
     def _holds(self, look: Look, radii: Point) -> bool:
         slack = _OVERRUN * look.led
-        return within(self.gaze, look.place, (radii[0] + slack, radii[1] + slack))
+        scale = _AFTER_A_PRESS if look.press and not look.led else 1
+        return within(self.gaze, look.place, (scale * radii[0] + slack, scale * radii[1] + slack))
 
     def _resumed(self, seconds: float, radii: Point) -> Look | None:
         if not self._left:

@@ -12,7 +12,7 @@ from gazeplug.estimate.fused.follower import Follower, Sighting
 from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.pipeline.asking import Reply, Round
 from gazeplug.pipeline.doubt import STEADY, doubt_of
-from gazeplug.pipeline.gate import By, Claim, Gate
+from gazeplug.pipeline.gate import ROUNDS, By, Claim, Gate
 from gazeplug.pipeline.looks import GLANCE, Looks, Press
 from gazeplug.pipeline.moment import Moment, Outcome
 from gazeplug.pipeline.presence import Blink
@@ -20,7 +20,7 @@ from gazeplug.pipeline.visits import Visits
 
 _LEAST_SEEN = 0.1  # seconds of evidence that even a switch waits for
 _VIEW_WAIT = 0.15  # seconds for which a dwell that is due keeps the focus, while it waits for a view
-_SWITCH_WAIT = 0.5  # seconds for which a switch waits for an eye that is not seen
+_EYE_WAIT = 0.5  # seconds for which a switch or a click waits for an eye that is not seen
 _ALMOST = 0.999  # the progress of an event that is due and held back
 
 
@@ -56,6 +56,7 @@ class Selection:
         self._progress = 0.0
         # What the game has said, for the next step in which the eye is seen.
         self._clicked: int | None = None
+        self._clicked_at = -math.inf
         self._switch_at = math.inf
         # What the present step has produced so far.
         self._events: list[Event] = []
@@ -81,14 +82,23 @@ class Selection:
         self._state = WATCHING
         self.looks.present.steady = 0.0
 
-    def use_up(self, clicked: int) -> None:
-        """The present look has got its press from a click."""
+    def use_up(self, clicked: int, time: float) -> None:
+        """The present look has got its press from a click. So has the next step's, if that is another."""
+        self.looks.present.use_up(Press(clicked, (0, 0), self.looks.present.place))
+        if isinstance(self._state, Asking):
+            self.looks.lead_away()
         self._clicked = clicked
+        self._clicked_at = time
         self._state = WATCHING
 
     def switch(self, time: float, latency: float) -> None:
         """A switch was pressed after the step at `time`. Where the eye was then shows after the latency."""
         self._switch_at = min(self._switch_at, time + latency + self.follower.latency)
+
+    def cancel_switch(self) -> None:
+        """What the switch was pressed for is gone."""
+        self._switch_at = math.inf
+        self.looks.cancel_switch()
 
     def step(self, now: Moment, blink: Blink | None) -> Outcome:
         """`blink` is a deliberate one that has just been completed."""
@@ -102,6 +112,8 @@ class Selection:
         if isinstance(state, Asking) and not blink:
             held = now.estimate.with_object_of(state.asked)
             self._switch_at = math.inf  # the round is the answer to it
+            if not self.gate.may_ask:  # the game does not draw them, so this look must do without
+                self.looks.present.rounds = ROUNDS
             if not (self.gate.may_ask and state.round.stands(now, self.gate)):
                 self.looks.lead_away()
                 return WATCHING, held
@@ -145,11 +157,12 @@ class Selection:
 
     def _take_input(self, now: Moment) -> None:
         look = self.looks.present
-        if self._clicked:
+        if self._clicked and now.time - self._clicked_at < _EYE_WAIT:
             look.use_up(Press.on(self._clicked, now.estimate.point, now.view, self.looks.gaze))
-            self._clicked = None
+        self._clicked = None
         if now.time >= self._switch_at and now.eye.state != "saccade":
-            if now.time - self._switch_at < _SWITCH_WAIT:
+            waited = now.time - self._switch_at
+            if waited < _EYE_WAIT and waited <= look.age + now.seconds / 2:  # or it was for an earlier look
                 look.switch()
                 self.visits.reopen()
             self._switch_at = math.inf
@@ -202,7 +215,7 @@ class Selection:
         evidence = self.gate.evidence(visit, settings)
         claim = Claim(by, visit.id, visit.serial, evidence, now.time, now.view, estimate, self.looks.gaze)
         if not self.gate.is_open(claim, settings, look, now.view):
-            visit.dwell = min(visit.dwell, settings.dwell / 2)  # so that it takes a moment once it opens
+            visit.hold_back(settings)
             self._progress = 0.0
             return None
         needed = self.gate.needed(by, settings, look, now)

@@ -134,7 +134,9 @@ class Pipeline:
 
     @resting.setter
     def resting(self, resting: bool) -> None:
-        self._selection.gate.resting = _flag("resting", resting)
+        if _flag("resting", resting) != self.resting:
+            self._selection.cancel_switch()
+        self._selection.gate.resting = bool(resting)
 
     @property
     def armed(self) -> bool:
@@ -172,6 +174,7 @@ class Pipeline:
         """Forget the scene and the eye's path, but not what was learned of the tracker."""
         self.view: SceneView | None = None
         self._lose()
+        self._selection.cancel_switch()
         self._intake.reset()
         self._presence = PresenceDetector()
         self._cut = True
@@ -184,7 +187,7 @@ class Pipeline:
         """Say that the player has clicked `id`, and so probably looks at it. That uses up the look."""
         if self.active:
             self._fused.hint(id)
-            self._selection.use_up(id)
+            self._selection.use_up(id, self._time)
 
     def press(self) -> None:
         """Say that a switch was pressed."""

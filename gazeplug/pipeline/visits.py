@@ -40,6 +40,13 @@ class Visit:
         waited = self.dwell - (self.fired or 0.0)
         return min((waited + _ROUNDING) / wait, 1) if wait else 1.0
 
+    def hold_back(self, settings: Settings) -> None:
+        """The object takes no press now. Once it does, the next event is still a moment away."""
+        if self.fired is None:
+            self.dwell = min(self.dwell, settings.dwell / 2)
+        else:
+            self.fired = self.dwell
+
     def fire(self, settings: Settings) -> int:
         """Note the events that are due, and count them. Repeats keep their beat, so several may be."""
         due = settings.dwell if self.fired is None else self.fired + settings.repeat

@@ -51,6 +51,19 @@ def test_a_window_that_is_not_active_presses_learns_and_records_nothing(tmp_path
         assert len(recording.gaze) > 30 and recording.gaze.x.max() < 315
 
 
+def test_gaze_from_while_a_hidden_game_drew_no_frames_is_not_recorded(tmp_path):
+    game = Game()
+    with game.hook.record(tmp_path / "a.gaze"):
+        game.play(0.3, HERE)
+        game.hook.screen.active = False
+        for game.frame in range(10, 100):
+            game.hook.source.push(700 + game.frame % 2, 500, game.frame / 30)
+        game.hook.screen.active = True
+        game.play(1, HERE)
+    with gp.Recording(tmp_path / "a.gaze") as recording:
+        assert len(recording.gaze) == 39 and recording.gaze.x.max() < 315
+
+
 @every_method
 @pytest.mark.parametrize("page", [1, 3])
 def test_a_click_uses_up_the_look_on_this_page_and_the_next(method, page):
@@ -143,6 +156,83 @@ def test_an_ambiguous_switch_asks_if_it_can_and_else_presses_nothing(markers):
     player.pipeline.press()
     select(player, 2, PAIR, BETWEEN - PAIR[2][:2])
     assert dwells(player) == [2] * markers
+
+
+@pytest.mark.parametrize("change", ["pop-up", "cut", "waking", "saccade"])
+def test_a_switch_presses_nothing_that_it_was_not_meant_for(change):
+    player = new(dwell=math.inf)
+    player.pipeline.resting = change == "waking"
+    shown = {2: BUTTONS[2]} if change == "pop-up" else BUTTONS
+    player.play(0.7, HERE, shown)
+    player.pipeline.press()
+    if change == "cut":
+        player.pipeline.reset()
+    elif change != "saccade":
+        player.play(0.7, HERE, shown)
+    player.pipeline.resting = False
+    player.play(1.5, THERE if change == "saccade" else HERE, BUTTONS)
+    assert not dwells(player)
+
+
+@pytest.mark.parametrize(("back_at", "pressed"), [(HERE, []), (THERE, [2])])
+def test_a_click_while_the_eye_is_lost_uses_up_only_the_look_that_was_lost(back_at, pressed):
+    player = new()
+    player.play(0.3, HERE, BUTTONS)
+    player.play(0.2, CLOSED, BUTTONS)
+    player.pipeline.hint(1)
+    player.play(3, CLOSED, BUTTONS)
+    player.play(2, back_at, BUTTONS)
+    assert dwells(player) == pressed
+
+
+def test_a_click_while_the_eye_is_on_a_marker_uses_up_the_look_that_it_returns_to():
+    player = new(accuracy=1.5, markers=True)
+    on_marker = select(player, 2, PAIR, BETWEEN - PAIR[2][:2], seconds=0.85)[-1].raw
+    assert not dwells(player) and math.dist(on_marker, BETWEEN) > 3 * DEGREE
+    player.pipeline.hint(2)
+    player.play(0.3, on_marker, PAIR)
+    select(player, 2, PAIR, BETWEEN - PAIR[2][:2])
+    assert not dwells(player)
+
+
+def test_a_repeat_goes_on_soon_after_a_rest():
+    player = new()
+    player.objects.add(1, repeat=0.3)
+    player.play(5, HERE, BUTTONS)
+    player.pipeline.resting = True
+    player.play(0.2, HERE, BUTTONS)
+    player.pipeline.resting = False
+    before = len(dwells(player))
+    assert min(focus.progress for focus in player.play(1.1, HERE, BUTTONS)) >= 0
+    assert len(dwells(player)) == before + 3
+
+
+def test_an_object_with_a_long_dwell_has_a_marker_too_but_is_not_pressed_early():
+    player = new(accuracy=1.5, markers=True)
+    player.objects.add(2, dwell=2.5)
+    focuses = select(player, 2, PAIR, BETWEEN - PAIR[2][:2], seconds=6)
+    assert {marker.object for marker in next(each.markers for each in focuses if each.markers)} == {1, 2}
+    assert dwells(player) == [2] and focuses[-1].time >= 2.5
+
+
+def test_a_game_that_draws_the_ring_but_no_markers_still_gets_its_dwell():
+    player = new(jitter=0)
+    for _ in range(60):
+        if player.play(0, (389, 300), PAIR)[0].ring:
+            player.pipeline.note_feedback()
+    assert dwells(player) == [1]
+
+
+@pytest.mark.parametrize("seed", [10, 12, 25, 26])
+def test_a_tracker_s_wander_does_not_end_a_look_that_has_pressed(seed):
+    eye = gp.PushSource()
+    hook, pages = gp.GazeHook(gp.degrade(eye, "webcam", seed=seed), screen=gp.Screen(38)), 0
+    for time in np.arange(30 * 22) / 30:
+        shapes = gp.Shapes((1920, 1080))
+        shapes.rect(f"link {pages}", 700, 400, 500, 280)
+        eye.push(950, 540, time)
+        pages += sum(event.kind == "dwell" for event in hook.update(ids=shapes, time=time).events)
+    assert pages == 1
 
 
 def test_a_part_of_a_thing_is_its_own_target_and_does_not_keep_the_thing_alive():
