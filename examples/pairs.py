@@ -11,7 +11,7 @@ import sys
 import pygame
 
 import gazeplug as gp
-from gazeplug.hosts.pygame import PygameScreen, draw_overlay, pixels, sprite_ids
+from gazeplug.hosts.pygame import PygameScreen, pixels, sprite_ids
 
 SUITS = ["crimson", "darkorange", "forestgreen", "royalblue", "darkviolet", "gray20"]
 
@@ -108,7 +108,7 @@ while playing:
     text = font.render(source.status.message or table.caption(), True, "ivory")
     window.blit(text, text.get_rect(center=(480, 625)))
     if overlay:
-        draw_overlay(window, hook.view, focus)
+        hook.draw_overlay()
     pygame.display.flip()
     clock.tick(60)
 

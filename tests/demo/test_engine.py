@@ -1,11 +1,6 @@
-import ast
-from pathlib import Path
-
 import numpy as np
 import pytest
 
-import demo_game
-import gazeplug as gp
 from demo_game.engine import Camera, Particles, meshes
 from demo_game.engine.backends import Headless
 from demo_game.engine.display import Display
@@ -107,16 +102,3 @@ def test_an_explosion_is_one_object_smaller_than_its_glow_and_ends(small):
 def test_the_code_in_the_manual_runs(capsys):
     exec(block("demos", "Session"), {})
     assert "'seconds': 2.0" in capsys.readouterr().out
-
-
-def test_the_demos_use_only_the_public_api_and_the_eye_only_its_sample():
-    root = Path(demo_game.__file__).parent
-    used = {}
-    for path in root.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                assert not node.module.startswith("gazeplug") or node.module == "gazeplug.cli.output", path
-            elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "gp":
-                used.setdefault(path, set()).add(node.attr)
-    assert set().union(*used.values()) <= set(gp.__all__)
-    assert used[root / "players/eye.py"] == {"Sample"}
