@@ -14,7 +14,7 @@ GLANCE = 0.25
 STILL = 0.9
 """Degrees within which an eye at rest stays."""
 _DEVIATIONS = 2.5  # of the tracker's noise, by which a look reaches further
-_AFTER_A_PRESS = 1.3  # times as far; a used-up look may last long, and wander must not end it
+_ON_A_NEW_PAGE = 1.3  # times as far for a used-up look under which things appear, lest wander press them
 _ARRIVED = 0.1  # an object whose chance leaps from nothing to this has appeared
 _CREEP = 1.0  # seconds in which a look's place follows the gaze, so that slow wander does not end it
 _RETURN = 1.0  # seconds within which an eye that has followed a marker is back
@@ -184,7 +184,8 @@ class Looks:
 
     def _holds(self, look: Look, radii: Point) -> bool:
         slack = _OVERRUN * look.led
-        scale = _AFTER_A_PRESS if look.press and not look.led else 1
+        is_on_new_page = look.press and look.arrivals and not look.led
+        scale = _ON_A_NEW_PAGE if is_on_new_page else 1
         return within(self.gaze, look.place, (scale * radii[0] + slack, scale * radii[1] + slack))
 
     def _resumed(self, seconds: float, radii: Point) -> Look | None:

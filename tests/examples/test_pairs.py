@@ -2,7 +2,7 @@
 
 from tests.examples.running import EXAMPLES, running
 
-IVORY, GREEN = [255, 255, 240], [0, 255, 0]
+IVORY, WHITE = [255, 255, 240], [255, 255, 255]
 CENTRES = [(135 + 230 * column, 110 + 200 * row) for row in range(3) for column in range(4)]
 
 
@@ -19,7 +19,7 @@ def test_dwell_turns_a_card_through_a_simulated_webcam_and_clicks_finish_the_gam
         assert list(game.until(lambda: faces(game))) == [CENTRES[5]]
 
         game.xdotool("windowfocus", game.id, "key", "Tab")
-        game.until(lambda: (game.grab()[231, 300:400] == GREEN).all())
+        game.until(lambda: (game.grab()[228:236, 300:400] == WHITE).all((1, 2)).any())  # the focus's outline
         game.key("Tab")
 
         def click(centre):
