@@ -12,7 +12,6 @@ from gazeplug.estimate.fused.likelihood import FixationModel, Segment
 from gazeplug.estimate.fused.matrices import Map
 from gazeplug.estimate.fused.parameters import Parameters
 
-_INTERVAL = 3.0  # seconds of fixation between new hypotheses
 _MOST_SHIFTS = 2.3  # so that what was learned keeps a tenth of the weight, whatever happens
 _NEW_SITTING_WIDE = 0.1  # the share of new sittings in which the tracker is not as it was at the launch
 
@@ -51,7 +50,7 @@ class CalibrationFilter:
         fixated = self._model.read(segment, error, self.table)
         if fixated is None:
             return
-        if self.time - self._doubted_at >= _INTERVAL:
+        if self.time - self._doubted_at >= self._p.shift_interval:
             self._predict()
         self.time += segment.seconds
         self._believe(changepoint.update(self.hypotheses, fixated, self.time, self.grid.wide))

@@ -72,7 +72,10 @@ def posterior(
     shares: Map = error.chances / evidence
     chances = np.add.reduce(product(down, shares) * across, 1)
     on = np.bincount(np.concatenate([owners, objects]), chances, len(weights)).astype(float, copy=False)
-    point, sigma = _point(prior, on, place, spread)
+
+    # A doubtful correction of a good tracker would only add to its error.
+    error_x, error_y = error.shrunk(p.shrinkage)
+    point, sigma = _point(prior, on, (reading[0] - error_x, reading[1] - error_y), spread)
     return Posterior(point, sigma, on, beside * float(np.vdot(shares, uncovered)))
 
 

@@ -43,6 +43,12 @@ class Error(NamedTuple):
     def corrected(self, reading: Point) -> Point:
         return reading[0] - self.median[0], reading[1] - self.median[1]
 
+    def shrunk(self, shrinkage: float) -> Point:
+        """`median`, drawn towards no error as far as it is in doubt (empirical Wiener shrinkage)."""
+        x, y = self.median
+        variance_x, variance_y = self.variance
+        return x**3 / (x**2 + shrinkage * variance_x), y**3 / (y**2 + shrinkage * variance_y)
+
 
 class ErrorGrid:
     """The grid for a tracker that states `accuracy`. Arrays have a first axis for x and y.

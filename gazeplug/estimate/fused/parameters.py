@@ -27,12 +27,16 @@ class Parameters(EyeParameters):
     """The share of such trackers that shrink both axes alike, as with a wrong distance or monitor."""
     same_player: float = by_hand(0.7)
     """The chance that a saved state still holds: too little to press one of two neighbours."""
+    shrinkage: float = by_hand(0.7)
+    """The variances that an error's square must reach for `focus.point` to be corrected by half of it."""
 
     # The tracker over time
     memory: float = fitted(52.9)
     """Seconds of fixation in which evidence of the calibration fades to 1/e."""
     shift_rate: float = fitted(0.00579)
     """Sudden changes of the miss in a second."""
+    shift_interval: float = by_hand(3.0)
+    """Seconds of fixation between new hypotheses of a change, in which each can prove itself."""
     shift_share: float = fitted(0.798)
     """The share of them in which the tracker has moved. In the rest, the player has changed a habit."""
     shift_size: float = by_hand(2.5)
