@@ -79,6 +79,7 @@ var _marks := Marks.new()
 var _notice := Notice.new()
 var _exits: Exits
 var _chose_rest := false  # whether the player did, and not the game
+var _had_aids := false  # whether there may be buttons or arrows to take away
 
 
 func _enter_tree() -> void:
@@ -179,12 +180,13 @@ func _show(answer: Dictionary) -> void:
 
 
 func _update_exits() -> void:
-	var has_gaze := not focus.is_empty()
-	_exits.update(
-		has_gaze and _chose_rest, has_gaze and finds_controls and not resting, _session.scene.can_wake
-	)
-	if not (has_gaze and finds_controls):
-		get_tree().call_group(Controls.Steps.GROUP, &"queue_free")
+	var needs_waking := _chose_rest and not focus.is_empty()
+	var works_controls := finds_controls and not focus.is_empty()
+	if needs_waking or works_controls or _had_aids:
+		_exits.update(needs_waking, works_controls and not resting, _session.scene.can_wake)
+		if not works_controls:
+			get_tree().call_group(Controls.Steps.GROUP, &"queue_free")
+	_had_aids = needs_waking or works_controls
 
 
 ## `on` is null for an event on nothing, and `point` is where a press lands.

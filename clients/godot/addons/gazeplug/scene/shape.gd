@@ -91,6 +91,8 @@ func is_occluded(_wanted: Target, _point: Vector2) -> bool:
 
 ## Add the protocol's rows, and the targets that they name.
 func write(rows: Array, targets: Dictionary) -> void:
+	if not bounds.has_area():
+		return
 	var key: Variant = null
 	if target:
 		key = target.key

@@ -54,6 +54,10 @@ func finish() -> void:
 
 ## Add the protocol's rows, and the targets that they name by key. Covers over no target are left out.
 func write(rows: Array, targets: Dictionary) -> void:
+	if not (_has_covers or _rivals):
+		for shape in _shapes:
+			shape.write(rows, targets)
+		return
 	var reach := Rect2()
 	for shape in _shapes:
 		if not shape.bounds.has_area():
