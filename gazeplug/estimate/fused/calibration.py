@@ -53,7 +53,8 @@ class CalibrationFilter:
         if self.time - self._doubted_at >= self._p.shift_interval:
             self._predict()
         self.time += segment.seconds
-        self._believe(changepoint.update(self.hypotheses, fixated, self.time, self.grid.wide))
+        pooling = self._p.shift_pooling
+        self._believe(changepoint.update(self.hypotheses, fixated, self.time, self.grid.wide, pooling))
 
     def observe(self, reading: Point, variance: Point, target: Point, odds: float) -> None:
         """Take in that the gaze was at `target`, which favours a point of the grid by `odds` at most."""

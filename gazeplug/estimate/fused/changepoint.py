@@ -62,7 +62,7 @@ class Fixated(NamedTuple):
 
     Attributes:
         looked: what it says of each kind.
-        densities: that of its reading if it is at each kind, for each miss, times the prior `wide`.
+        densities: that of its reading if it is at each kind, for each miss.
         elsewhere: that of the reading if it is at no kind.
         weight: how far it counts for when the tracker moved.
     """
@@ -83,15 +83,21 @@ def predict(hypotheses: Hypotheses, chance: float, fresh: Epoch) -> Hypotheses:
     return _normalised([*stayed, Hypothesis(chance, fresh)])
 
 
-def update(hypotheses: Hypotheses, fixated: Fixated, time: float, wide: Map) -> Hypotheses:
-    """Take in a fixation."""
-    unlearned = {kind: float(density.sum()) for kind, density in fixated.densities.items()}
+def update(hypotheses: Hypotheses, fixated: Fixated, time: float, wide: Map, pooling: float) -> Hypotheses:
+    """Take in a fixation.
+
+    The kinds are partially pooled: the prior of a kind's miss is the hypothesis's own offset with the weight
+    `pooling`, and otherwise `wide`. So a shift shows even on a kind that was seldom looked at.
+    """
+    unpooled = (1 - pooling) * wide
     updated = []
     for weight, epoch in hypotheses:
+        prior = pooling * epoch.table + unpooled
         predicted = fixated.elsewhere
         for kind, density in fixated.densities.items():
             evidence = epoch.kinds.get(kind)
-            predicted += float(np.vdot(density, evidence.miss)) if evidence else unlearned[kind]
+            miss = prior * evidence.miss if evidence else prior
+            predicted += float(np.vdot(density, miss) / miss.sum())
         kinds = dict(epoch.kinds)
         for kind, looked in fixated.looked.items():
             kinds[kind] = (kinds.get(kind) or Evidence.none(kind, time, wide)).after(looked, time, wide)

@@ -100,8 +100,7 @@ class FixationModel:
 
         outliers = p.shift_outliers * max(peaks.values(), default=0)
         for_shifts = length * (1 if segment.first else p.shift_later) / (1 + earlier / p.shift_revisits)
-        weighted = {kind: self._grid.wide * density for kind, density in densities.items()}
-        return Fixated(looked, weighted, elsewhere + outliers, for_shifts)
+        return Fixated(looked, densities, elsewhere + outliers, for_shifts)
 
     def _follow_share(self, odds: float, weight: float) -> None:
         """One step of online EM, given the `odds` that this look was at an object."""

@@ -41,8 +41,10 @@ class Parameters(EyeParameters):
     """The share of them in which the tracker has moved. In the rest, the player has changed a habit."""
     shift_size: float = by_hand(2.5)
     """The standard deviation of such a move on each axis."""
+    shift_pooling: float = by_hand(0.8)
+    """When a fixation is evidence of a change, the weight of all kinds' offset in each kind's prior."""
     shift_outliers: float = fitted(0.0448)
-    """When a fixation is evidence of a change, its least likelihood over the greatest."""
+    """Such a fixation's least likelihood, over its greatest."""
     shift_revisits: float = by_hand(10.0)
     """As such evidence, a place with n earlier segments counts 1 / (1 + n / this)."""
     shift_later: float = by_hand(0.3)

@@ -35,7 +35,7 @@ def test_a_hypothesis_s_weight_is_its_prior_times_how_well_it_predicted_each_loo
             hypotheses = changepoint.predict(hypotheses, 0.01, Epoch(at, at, np.log(grid.wide), math.inf))
         looked = Looked(np.log(density + 0.1), None, 1, 1)
         hypotheses = changepoint.update(
-            hypotheses, Fixated({kind: looked}, {kind: grid.wide * density}, 0.1, 1), at, grid.wide
+            hypotheses, Fixated({kind: looked}, {kind: density}, 0.1, 1), at, grid.wide, pooling=0
         )
 
     def marginal(looks):
@@ -45,6 +45,21 @@ def test_a_hypothesis_s_weight_is_its_prior_times_how_well_it_predicted_each_loo
     weights = {epoch.began: weight for weight, epoch in hypotheses}
     assert weights[3] / weights[0] == pytest.approx(odds, rel=0.01)
     assert not before[0].epoch.kinds and before[0].weight == 1  # nothing was changed in place
+
+
+def test_a_first_look_at_a_kind_is_predicted_from_what_the_tracker_is_known_to_do():
+    grid = ErrorGrid((0.5, 0.5), P)
+    kind = Kind(grid, P, (1, 1), 0.2)
+    stayed, moved = Epoch(0, 0, np.log(grid.prior), math.inf), Epoch(1, 1, np.log(grid.wide), math.inf)
+    density = np.outer(np.exp(-((grid.offset[1] - 3) ** 2)), np.exp(-(grid.offset[0] ** 2)))
+    even = Hypothesis(0.5, stayed), Hypothesis(0.5, moved)
+
+    first, second = changepoint.update(even, Fixated({}, {kind: density}, 0.001, 1), 2, grid.wide, 0.8)
+
+    if_moved = 0.001 + (grid.wide * density).sum()
+    if_stayed = 0.001 + ((0.8 * grid.prior + 0.2 * grid.wide) * density).sum()
+    assert first.epoch.began == 1
+    assert first.weight / second.weight == pytest.approx(if_moved / if_stayed, rel=0.01)
 
 
 def infrared(**options):
