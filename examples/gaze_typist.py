@@ -36,8 +36,9 @@ class WatchedApp(App):
 class Typist:
     """Each method yields, for some frames, the place that the player wants to see."""
 
-    def __init__(self, app, seed):
+    def __init__(self, app, eye, seed):
         self.app = app
+        self.eye = eye
         self.random = np.random.default_rng([seed, 1])
         self.on = None  # the key that the eye rests on
         self.markers = ()
@@ -77,7 +78,10 @@ class Typist:
 
     def look(self, place, seconds):
         self.on = None
-        yield from [sight(place, place)] * round(seconds * RATE)
+        wanted = sight(place, place)
+        yield from [wanted] * round(seconds * RATE)
+        while self.eye.target != wanted.id:  # nobody is done with a place before the eye has gone there
+            yield wanted
 
 
 def sight(home, place):
@@ -94,7 +98,7 @@ def play(seed, text=SENTENCE, tracker="lab", method="fused", show=None):
     screen = gp.Screen(px_per_degree=PX_PER_DEGREE)
     with source, gp.GazeHook(source, screen=screen, method=method, markers=True) as hook:
         app = WatchedApp(hook)
-        typist = Typist(app, seed)
+        typist = Typist(app, eye, seed)
         for frame, wanted in enumerate(typist.type(text)):
             for sample in eye.look(frame / RATE, [wanted], wanted.id):
                 true_gaze.push(sample.x, sample.y, sample.time)
