@@ -134,6 +134,6 @@ def test_a_focus_that_is_kept_does_not_keep_the_id_grid():
     game = Game(importance=gp.ImportanceMap.from_tags({"enemy": 4}))
     game.play(0.2, lambda: 1)
     kept, cells = game.focus, weakref.ref(game.hook.view.grid.cells)
-    game.play(0.3, lambda: 1)
+    game.play(0.3, lambda: 2)  # another scene, since an unchanged one keeps its grid
     gc.collect()
     assert cells() is None and kept.anchor == pytest.approx((300, 300), abs=2) and kept.importance == {1: 1}
