@@ -32,7 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", nargs="*", metavar="SET")
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--quick", action="store_true", help="a few sets, replayed")
+    parser.add_argument("--quick", action="store_true", help="a few sets")
     parser.add_argument("--rate", type=int, choices=(30, 60), default=30, help="frames a second")
     parser.add_argument("--replayed", action="store_true", help="read each scene only once, which is faster")
     parser.add_argument(
@@ -45,7 +45,7 @@ def main() -> None:
     if not names:
         parser.error(f"the sets are: {'; '.join(every)}")
 
-    host = Host(rate=options.rate, replayed=options.replayed or options.quick)
+    host = Host(rate=options.rate, replayed=options.replayed)
     kept, results = ratchet.load(), {}
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         for name, found in zip(names, pool.map(partial(measure, options.data, host), names), strict=True):

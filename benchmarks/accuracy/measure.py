@@ -9,6 +9,7 @@ from benchmarks.accuracy.scoring import Score, figures
 from benchmarks.accuracy.sets import baseline_scores, sets, shown
 
 _RESAMPLES = 200
+_STRIDE = 5  # a resample takes one error in so many, from a random start
 
 Figures = dict[str, list[float]]
 """Each figure, and the ends of its interval."""
@@ -17,14 +18,19 @@ Figures = dict[str, list[float]]
 def with_intervals(scores: list[Score], baselines: list[Score]) -> Figures:
     """`baselines` has a score for each run, or none. It is resampled with the runs."""
     random = np.random.default_rng(0)
-    thin = [each._replace(errors=each.errors[:, ::5]) for each in scores]
+    thinned = [
+        [each._replace(errors=each.errors[:, start::_STRIDE]) for each in scores] for start in range(_STRIDE)
+    ]
 
     def of(runs: list[Score], chosen) -> dict[str, float]:
         return figures(
             [runs[at] for at in chosen], figures([baselines[at] for at in chosen]) if baselines else None
         )
 
-    again = [of(thin, random.integers(len(thin), size=len(thin))) for _ in range(_RESAMPLES)]
+    again = [
+        of(thinned[start], random.integers(len(scores), size=len(scores)))
+        for start in random.integers(_STRIDE, size=_RESAMPLES)
+    ]
     return {
         name: [float(value), *np.nanpercentile([each[name] for each in again], (2.5, 97.5)).tolist()]
         for name, value in of(scores, range(len(scores))).items()
