@@ -153,7 +153,7 @@ class Parameters(EyeParameters):
     """The factor on the odds of an object that repeats, in the look that has pressed it."""
 
     # Asking
-    asking_price: float = by_hand(0.135)
+    asking_price: float = by_hand(0.105)
     """What a round of markers costs, where a wrong press and a missed one together cost 1."""
     asking_margin: float = by_hand(0.15)
     """How far short of sure a dwell may be and still be given its time, before the hook asks."""
