@@ -256,10 +256,13 @@ class GazeHook:
         """What was learned of this player's tracker, as a small dict that `json` can write."""
         return self._pipeline.save_state()
 
-    def load_state(self, state: Mapping[str, Any]) -> None:
-        """Start from what `save_state` gave. It is a prior, which allows for another sitting or player."""
+    def load_state(self, state: Mapping[str, Any], *, age: float | None = None) -> None:
+        """Start from what `save_state` gave. It is a prior, which allows for another sitting or player.
+
+        `age` is the seconds since it was saved. A state from a moment ago is of the same sitting.
+        """
         self._follow_source()
-        self._pipeline.load_state(state)
+        self._pipeline.load_state(state, age=age)
 
     def saliency(self) -> NDArray[np.float32]:
         """The newest bottom-up map from 0 to 1, top row first; see `view_rate`. It may wait for the GPU."""

@@ -198,9 +198,10 @@ class Pipeline:
         """What was learned of this player's tracker, as a small dict that `json` can write."""
         return save_state(self._learned())
 
-    def load_state(self, state: Mapping[str, Any]) -> None:
-        """Start from what `save_state` gave."""
-        load_state(state, self._learned(), self._parameters.same_player)
+    def load_state(self, state: Mapping[str, Any], *, age: float | None = None) -> None:
+        """Start from what `save_state` gave, `age` seconds ago."""
+        seconds = math.inf if age is None else number("age", age, 0)
+        load_state(state, self._learned(), seconds, self._parameters)
         self._note_recentring()
 
     def attention(self, view: SceneView) -> Map:

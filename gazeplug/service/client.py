@@ -37,7 +37,7 @@ class Client:
         if "size" not in hello:
             raise InputError("The first message needs the frame's size, as [width, height].")
         self.seq: int | None = None
-        self.activated = self._answered = perf_counter()
+        self.activated = self._answered = self._had_look_at = perf_counter()
         self._tracker = tracker
         self._placement = Placement(hello["size"])
         self._scene = Scene()
@@ -152,7 +152,7 @@ class Client:
             self._end_calibration()
             self._tracker.clients.remove(self)
             if self._has_learned:
-                self._tracker.keep(self._hook)
+                self._tracker.keep(self._hook, self._had_look_at)
 
     def close(self) -> None:
         self.leave()
@@ -229,6 +229,8 @@ class Client:
             tracker.teach(hook)
             hook.armed = False  # until the look is one that has pressed nothing elsewhere
         self._had_look = has_look
+        if has_look:
+            self._had_look_at = perf_counter()
         tracker.look.follow(perf_counter())
         hook.armed = hook.armed or not tracker.look.spent
 
@@ -242,7 +244,7 @@ class Client:
             raise InputError(f"Thumbnails are ignored from now on. {error}") from error
         if any(event.kind in ("dwell", "blink") for event in focus.events):
             tracker.look.spend(focus.time)
-            tracker.keep(hook)
+            tracker.keep(hook, self._had_look_at)
         self._has_learned = self._has_learned or bool(focus.events)
         return focus
 

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gazeplug.calibration.procedure import Calibration
 from gazeplug.core.errors import FileError, SourceError
@@ -32,6 +32,15 @@ class Settings:
     importance: "ImportanceMap | None" = None
 
 
+class _Kept(NamedTuple):
+    """The `state` that `hook` had learned by `time`, for this `revision` of the source."""
+
+    state: dict[str, Any]
+    hook: GazeHook
+    time: float
+    revision: int
+
+
 class SharedTracker:
     """
     Attributes:
@@ -47,9 +56,7 @@ class SharedTracker:
         self.saves_calibration = False
         self.is_mouse = settings.source.strip().lower().startswith("mouse")
         self._front: Client | None = None
-        self._learned: tuple[int, GazeHook, dict[str, Any]] | None = (
-            None  # the source's revision, and by which hook
-        )
+        self._kept: _Kept | None = None
         self._cursor = 0
         self._gaze: Sample | None = None
         if record := settings.record:
@@ -91,16 +98,15 @@ class SharedTracker:
         self.teach(hook)
         return hook
 
-    def keep(self, hook: GazeHook) -> None:
-        """Note what `hook` has learned. It is never stored."""
-        self._learned = self.source.revision, hook, hook.save_state()
+    def keep(self, hook: GazeHook, time: float) -> None:
+        """Note what `hook` has learned, which last had the look at `time`. It is never stored."""
+        self._kept = _Kept(hook.save_state(), hook, time, self.source.revision)
 
     def teach(self, hook: GazeHook) -> None:
         """Give `hook` what another has learned since."""
-        if self._learned:
-            revision, learner, state = self._learned
-            if revision == self.source.revision and learner is not hook:
-                hook.load_state(state)
+        kept = self._kept
+        if kept and kept.revision == self.source.revision and kept.hook is not hook:
+            hook.load_state(kept.state, age=perf_counter() - kept.time)
 
     def save_calibration(self) -> None:
         """Store the latest whole calibration, if there has been one."""

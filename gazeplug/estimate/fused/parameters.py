@@ -26,7 +26,7 @@ class Parameters(EyeParameters):
     scaled: float = by_hand(0.3)
     """The share of such trackers that shrink both axes alike, as with a wrong distance or monitor."""
     same_player: float = by_hand(0.7)
-    """The chance that a saved state still holds: too little to press one of two neighbours."""
+    """The chance that a state from another sitting still holds: too little to press one of two neighbours."""
     shrinkage: float = by_hand(0.7)
     """The variances that an error's square must reach for `focus.point` to be corrected by half of it."""
 

@@ -1,5 +1,6 @@
 """What was learned of a player's tracker, as a dict that `json` can write."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from gazeplug.core.errors import InputError, number, pair
 from gazeplug.estimate.fused.calibration import CalibrationFilter
 from gazeplug.estimate.fused.follower import Follower
+from gazeplug.estimate.fused.parameters import Parameters
 from gazeplug.eye.online.noise import Noise
 
 VERSION = 1
@@ -40,7 +42,7 @@ def save_state(learned: Learned) -> dict[str, Any]:
     }
 
 
-def load_state(state: object, learned: Learned, same_player: float) -> None:
+def load_state(state: object, learned: Learned, age: float, p: Parameters) -> None:
     """Nothing changes unless all of `state` is valid. `latency` and `follows` may be left out."""
     calibration, noise, follower = learned
     if not isinstance(state, Mapping) or "version" not in state:
@@ -55,8 +57,10 @@ def load_state(state: object, learned: Learned, same_player: float) -> None:
     latency = number("state['latency']", state.get("latency", 0), 0, 1)
     follows = number("state['follows']", state.get("follows", follower.follows), 0, 1)
 
-    # Nobody sits down in quite the same place twice, and this may be somebody else.
+    # Nobody sits down in quite the same place twice, and in a new sitting this may be somebody else.
+    new_sitting = -math.expm1(-age / p.absence_time)
+    outdated = new_sitting * (1 - p.same_player)
     saved = calibration.grid.normal(offset, np.hypot(offset_sd, 0.3), gain, np.hypot(gain_sd, 0.02))
-    calibration.restart(same_player * saved + (1 - same_player) * calibration.grid.prior)
+    calibration.restart((1 - outdated) * saved + outdated * calibration.grid.prior)
     noise.assume((jitter.item(0) ** 2, jitter.item(1) ** 2), autocorrelation)
     follower.assume(latency, follows)

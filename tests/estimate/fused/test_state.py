@@ -31,6 +31,18 @@ def test_the_next_launch_starts_calibrated(state):
     assert len(json.dumps(state)) < 300
 
 
+def test_a_state_is_trusted_less_as_it_ages(state):
+    def miss_at(age):
+        player = new()
+        player.pipeline.load_state(state, age=age)
+        return math.dist(player.play(0.5, OFF(np.array((400, 300))), {})[-1].point, (400, 300)) / DEGREE
+
+    assert miss_at(0) < miss_at(15) < miss_at(3600) == miss_at(None)
+    assert miss_at(0) < 0.5
+    with pytest.raises(gp.InputError, match="age"):
+        miss_at(-1)
+
+
 @pytest.mark.parametrize("other", [shifted(0, 0), shifted(-3, 2), shifted(2.5, 1)])
 def test_another_persons_state_is_outgrown_within_20_seconds(state, other):
     player = new()
