@@ -37,12 +37,13 @@ def serving(*arguments):
 class Eye:
     """A 60 Hz tracker on UDP. `at` and `offset` are fractions of the monitor.
 
-    The eye is exactly at `at`, unless it is `following`. Then it lags and catches up as a person's does.
+    A `lifelike` eye takes a person's time to get to `at`, and to follow it. Any other is there at once.
     """
 
-    def __init__(self, accuracy=0.5):
-        self._eye = players.Eye(replace(players.Person.draw(0), blinks=1e-9), (48, 28), 1)
-        self.following = False
+    def __init__(self, accuracy=0.5, lifelike=False):
+        self._eye = (
+            players.Eye(replace(players.Person.draw(0), blinks=1e-9), (48, 28), 1) if lifelike else None
+        )
         self.at, self.offset, self._port = (0.5, 0.5), (0, 0), free_port(socket.SOCK_DGRAM)
         self.source, self._stop = f"udp:{self._port},accuracy={accuracy}", threading.Event()
 
@@ -54,8 +55,10 @@ class Eye:
         self._stop.set()
 
     def _gaze(self):
+        if self._eye is None:
+            return self.at
         self._eye.look(time.perf_counter(), [players.Sight(1, *np.multiply(self.at, self._eye.size))], 1)
-        return np.divide(self._eye.point, self._eye.size) if self.following else self.at
+        return np.divide(self._eye.point, self._eye.size)
 
     def _send(self):
         random = np.random.default_rng(0)

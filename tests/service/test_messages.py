@@ -87,19 +87,18 @@ def test_a_followed_marker_calibrates_the_next_client_too_and_nothing_is_stored(
         for column in range(5)
         for row in range(3)
     ]
-    with Eye(accuracy=2) as eye, serving("--source", eye.source) as service:
+    with Eye(accuracy=2, lifelike=True) as eye, serving("--source", eye.source) as service:
         eye.offset = 120 / 1920, 0  # one key
 
         def follow(answer):
             marker = [each["point"] for each in answer["markers"] if each["target"] == "2 1"]
-            eye.following = bool(marker)
             eye.at = np.divide(marker[0] if marker else (955, 535), (1920, 1080))
             return dwelt(answer)
 
         with Client(service, markers=True) as client:
             client.glance_away(eye)
             assert dwelt(client.until(follow, rects=keys)) == ["2 1"]
-        eye.at, eye.following = (0.5, 0.5), False
+        eye.at = 0.5, 0.5
         with Client(service) as client:
             answer = client.until(lambda answer: answer["seq"] > 40 and answer["point"])
         assert answer["raw"][0] > 1050 and abs(answer["point"][0] - 960) < 45
