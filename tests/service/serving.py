@@ -41,9 +41,8 @@ class Eye:
     """
 
     def __init__(self, accuracy=0.5, lifelike=False):
-        self._eye = (
-            players.Eye(replace(players.Person.draw(0), blinks=1e-9), (48, 28), 1) if lifelike else None
-        )
+        self._eye = players.Eye(replace(players.Person.draw(0), blinks=1e-9), (48, 28), 1)
+        self.lifelike = lifelike
         self.at, self.offset, self._port = (0.5, 0.5), (0, 0), free_port(socket.SOCK_DGRAM)
         self.source, self._stop = f"udp:{self._port},accuracy={accuracy}", threading.Event()
 
@@ -55,7 +54,7 @@ class Eye:
         self._stop.set()
 
     def _gaze(self):
-        if self._eye is None:
+        if not self.lifelike:
             return self.at
         self._eye.look(time.perf_counter(), [players.Sight(1, *np.multiply(self.at, self._eye.size))], 1)
         return np.divide(self._eye.point, self._eye.size)

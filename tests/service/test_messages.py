@@ -98,6 +98,7 @@ def test_a_followed_marker_calibrates_the_next_client_too_and_nothing_is_stored(
         with Client(service, markers=True) as client:
             client.glance_away(eye)
             assert dwelt(client.until(follow, rects=keys)) == ["2 1"]
+        eye.lifelike = False  # so that it rests exactly at the centre
         eye.at = 0.5, 0.5
         with Client(service) as client:
             answer = client.until(lambda answer: answer["seq"] > 40 and answer["point"])
