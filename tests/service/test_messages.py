@@ -101,7 +101,7 @@ def test_a_followed_marker_calibrates_the_next_client_too_and_nothing_is_stored(
         eye.lifelike = False  # so that it rests exactly at the centre
         eye.at = 0.5, 0.5
         with Client(service) as client:
-            answer = client.until(lambda answer: answer["seq"] > 40 and answer["point"])
+            answer = client.until(lambda answer: answer["seq"] > 10 and answer["point"])
         assert answer["raw"][0] > 1050 and abs(answer["point"][0] - 960) < 45
         assert [path.name for path in gp.config_folder().iterdir()] == ["service.json"]
 
